@@ -25,6 +25,7 @@ namespace paraml::cellrt {
 struct CellOptions {
   Shape shape;
   NodeId self = 0;
+  Incarnation incarnation = 0;
   std::string programName;
   std::vector<std::string> arguments;
   std::string folder;        ///< That in which the run began

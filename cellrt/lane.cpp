@@ -17,16 +17,19 @@ constexpr int eagerLooks = 400;
 
 class Lane final : public Network {
  public:
-  Lane(std::unique_ptr<Network> other, LaneMemory memory, NodeId self)
+  Lane(std::unique_ptr<Network> other, LaneMemory memory, std::span<const NodeId> members,
+       NodeId self, const Shape& shape)
       : other_(std::move(other)),
         memory_(std::move(memory)),
-        self_(self),
-        door_(memory_.door(self)),
-        crowded_(memory_.nodes() - 1 > usableCores()),
-        peers_(memory_.nodes()) {
-    for (NodeId node = 0; node < peers_.size(); ++node) {
-      peers_[node].out = memory_.ring(self, node);
-      peers_[node].in = memory_.ring(node, self);
+        own_(std::ranges::find(members, self) - members.begin()),
+        door_(memory_.door(own_)),
+        crowded_(members.size() - std::ranges::count(members, shape.host()) > usableCores()),
+        hasStrangers_(members.size() < shape.nodes()),
+        peers_(members.size()),
+        peerOf_(shape.nodes()) {
+    for (NodeId place = 0; place < peers_.size(); ++place) {
+      peers_[place] = freshPeer(members[place], place);
+      peerOf_[members[place]] = &peers_[place];
     }
   }
 
@@ -34,9 +37,13 @@ class Lane final : public Network {
     inExchange_ = inExchange_ || way.kind != Way::Kind::Chores;
     detoured_.clear();
     for (const NodeId node : to) {
-      if (way.isCode || !sendByRing(node, packet)) {
-        ++peers_[node].detoursSent;
-        ++memory_.door(node).detours;
+      Peer* peer = peerOf_[node];
+      if (peer == nullptr) {
+        detoured_.push_back(node);
+      } else if (!peer->isCut && (way.isCode || !sendByRing(*peer, packet))) {
+        LaneMemory::Door& door = memory_.door(peer->place);
+        door.detoursFrom.at(own_) = ++peer->detoursSent;
+        ++door.detours;
         detoured_.push_back(node);
       }
     }
@@ -71,13 +78,32 @@ class Lane final : public Network {
   Time now() override { return other_->now(); }
   Location locate(NodeId cell) override { return other_->locate(cell); }
 
+  void cut(NodeId cell) override {
+    if (Peer* peer = peerOf_[cell]) {
+      peer->isCut = true;
+      countDetours();
+    }
+    other_->cut(cell);
+  }
+
+  void rejoin(NodeId cell, Incarnation incarnation, const Location& where) override {
+    if (Peer* peer = peerOf_[cell]) {
+      *peer = freshPeer(cell, peer->place);
+      countDetours();
+    }
+    other_->rejoin(cell, incarnation, where);
+  }
+
  private:
   struct Peer {
+    NodeId node = 0;
+    NodeId place = 0;
     Ring out;
     Ring in;
     std::uint32_t detoursSent = 0;
     std::uint32_t detoursReceived = 0;
     bool knowsOfRing = false;
+    bool isCut = false;
   };
 
   /// Puts a packet of the other network behind those of the ring that were sent before it.
@@ -86,10 +112,13 @@ class Lane final : public Network {
     Merger(Lane& lane, Receiver& receiver) : lane_(lane), receiver_(receiver) {}
 
     void receive(NodeId from, std::string_view packet) override {
-      while (lane_.deliverFromRing(receiver_, from)) {
+      if (Peer* peer = lane_.peerOf_[from]) {
+        while (lane_.deliverFromRing(receiver_, *peer)) {
+        }
+        ++peer->detoursReceived;
+        lane_.countDetours();
       }
-      ++lane_.peers_[from].detoursReceived;
-      ++lane_.detoursReceived_;
+      ++lane_.otherPackets_;
       receiver_.receive(from, packet);
     }
 
@@ -100,14 +129,33 @@ class Lane final : public Network {
     Receiver& receiver_;
   };
 
-  bool sendByRing(NodeId to, std::string_view packet) {
-    Peer& peer = peers_[to];
-    LaneMemory::Door& door = memory_.door(to);
+  Peer freshPeer(NodeId node, NodeId place) const {
+    return {node, place, memory_.ring(own_, place), memory_.ring(place, own_)};
+  }
+
+  void countDetours() {
+    detoursSeen_ = door_.detours;
+    awaitsDetour_ = std::ranges::any_of(peers_, [&](const Peer& peer) {
+      return !peer.isCut && peer.detoursReceived != door_.detoursFrom.at(peer.place);
+    });
+  }
+
+  bool expectsOther() {
+    if (door_.detours != detoursSeen_) {
+      countDetours();
+    }
+    return awaitsDetour_ || hasStrangers_;
+  }
+
+  bool sendByRing(Peer& peer, std::string_view packet) {
+    LaneMemory::Door& door = memory_.door(peer.place);
     if (!peer.out.write({peer.detoursSent, packet})) {
       return false;
     }
-    if (!std::exchange(peer.knowsOfRing, true)) {
-      door.senders.at(door.senderCount++) = self_ + 1;
+    // The door lists a place once, however many nodes have had it.
+    if (!std::exchange(peer.knowsOfRing, true) &&
+        std::count(door.senders.begin(), door.senders.end(), own_ + 1) == 0) {
+      door.senders.at(door.senderCount++) = own_ + 1;
     }
     if (door.asleep && door.asleep.exchange(false)) {
       eventfd_write(door.bell, 1);
@@ -117,31 +165,30 @@ class Lane final : public Network {
 
   /// Gives false if nothing had arrived.
   bool deliverSome(Receiver& receiver) {
-    const std::uint64_t detoursBefore = detoursReceived_;
-    if (door_.detours != detoursReceived_) {
+    const std::uint64_t otherBefore = otherPackets_;
+    if (expectsOther()) {
       Merger merger(*this, receiver);
       other_->deliver(merger);
     }
-    bool any = detoursReceived_ != detoursBefore;
+    bool any = otherPackets_ != otherBefore;
     const std::uint32_t senders = door_.senderCount;
     for (std::uint32_t index = 0; index < senders; ++index) {
       const NodeId sender = door_.senders[index];
-      any = (sender != 0 && deliverFromRing(receiver, sender - 1)) || any;
+      any = (sender != 0 && deliverFromRing(receiver, peers_[sender - 1])) || any;
     }
     return any;
   }
 
   /// Stops at a packet that must wait for a detour. Gives false if it delivered none.
-  bool deliverFromRing(Receiver& receiver, NodeId from) {
-    Peer& peer = peers_[from];
+  bool deliverFromRing(Receiver& receiver, Peer& peer) {
     int count = 0;
-    for (; count < packetsPerDelivery; ++count) {
+    for (; count < packetsPerDelivery && !peer.isCut; ++count) {
       const std::optional<Ring::Record> record = peer.in.peek();
       if (!record || record->label != peer.detoursReceived) {
         break;
       }
       peer.in.take(*record);
-      receiver.receive(from, record->packet);
+      receiver.receive(peer.node, record->packet);
       peer.in.release();
     }
     return count > 0;
@@ -149,8 +196,7 @@ class Lane final : public Network {
 
   /// Gives false if nothing came soon.
   bool spin(Receiver& receiver, std::optional<Time> deadline) {
-    for (int look = 0; look < eagerLooks && !crowded_ && door_.detours == detoursReceived_;
-         ++look) {
+    for (int look = 0; look < eagerLooks && !crowded_ && !expectsOther(); ++look) {
       if (deliverSome(receiver)) {
         return true;
       }
@@ -161,12 +207,16 @@ class Lane final : public Network {
 
   std::unique_ptr<Network> other_;
   LaneMemory memory_;
-  NodeId self_;
+  NodeId own_;  ///< This node's place in the memory
   LaneMemory::Door& door_;
-  bool crowded_;  ///< There are more cells than cores
-  std::vector<Peer> peers_;
-  std::uint64_t detoursReceived_ = 0;
-  bool inExchange_ = false;  ///< This node has sent something since it last slept
+  bool crowded_;               ///< There are more cells than cores
+  bool hasStrangers_;          ///< Some nodes are on other machines
+  std::vector<Peer> peers_;    ///< By place
+  std::vector<Peer*> peerOf_;  ///< By node
+  std::uint64_t detoursSeen_ = ~std::uint64_t{0};
+  bool awaitsDetour_ = false;
+  std::uint64_t otherPackets_ = 0;  ///< Delivered by the other network
+  bool inExchange_ = false;         ///< This node has sent something since it last slept
   Spinner spinner_;
   std::vector<NodeId> detoured_;
   std::vector<pollfd> watched_;
@@ -174,8 +224,9 @@ class Lane final : public Network {
 
 }  // namespace
 
-std::unique_ptr<Network> addLane(std::unique_ptr<Network> other, LaneMemory memory, NodeId self) {
-  return std::make_unique<Lane>(std::move(other), std::move(memory), self);
+std::unique_ptr<Network> addLane(std::unique_ptr<Network> other, LaneMemory memory,
+                                 std::span<const NodeId> members, NodeId self, const Shape& shape) {
+  return std::make_unique<Lane>(std::move(other), std::move(memory), members, self, shape);
 }
 
 }  // namespace paraml::cellrt

@@ -1,4 +1,4 @@
-// A network with a lane through shared memory, for nodes that are all on one machine.
+// A network with a lane through shared memory, between those nodes that are on one machine.
 //
 // A packet takes the ring from its sender to its receiver, unless it is code or does not fit. Then
 // it makes a *detour* through the other network, which never refuses one. Each record of a ring
@@ -11,7 +11,9 @@
 
 namespace paraml::cellrt {
 
-/// Every node must have the lane, since `other` is looked at only when a detour is known of.
-std::unique_ptr<Network> addLane(std::unique_ptr<Network> other, LaneMemory memory, NodeId self);
+/// `members` are the nodes that share the memory, in the order of their places in it. Each of them
+/// must have the lane, since `other` is looked at for them only when a detour is known of.
+std::unique_ptr<Network> addLane(std::unique_ptr<Network> other, LaneMemory memory,
+                                 std::span<const NodeId> members, NodeId self, const Shape& shape);
 
 }  // namespace paraml::cellrt

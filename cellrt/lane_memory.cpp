@@ -72,17 +72,39 @@ LaneMemory LaneMemory::inherit(NodeId nodes, int descriptor) {
   return memory;
 }
 
+void LaneMemory::bequeath() const {
+  setDescriptorFlags(0);
+}
+
 void LaneMemory::stopBequeathing() const {
-  checked(fcntl(descriptor(), F_SETFD, FD_CLOEXEC));
+  setDescriptorFlags(FD_CLOEXEC);
+}
+
+void LaneMemory::setDescriptorFlags(int flags) const {
+  checked(fcntl(descriptor(), F_SETFD, flags));
   for (const Door& door : mapping_->doors()) {
-    checked(fcntl(door.bell, F_SETFD, FD_CLOEXEC));
+    checked(fcntl(door.bell, F_SETFD, flags));
   }
 }
 
+void LaneMemory::clear(NodeId place) const {
+  for (NodeId other = 0; other < nodes(); ++other) {
+    for (const std::size_t start : {ringOffset(place, other), ringOffset(other, place)}) {
+      checked(fallocate(descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                        static_cast<off_t>(start), static_cast<off_t>(ringBytes(nodes()))));
+    }
+    door(place).detoursFrom.at(other) = 0;
+    door(other).detoursFrom.at(place) = 0;
+  }
+  door(place).asleep = false;
+}
+
+std::size_t LaneMemory::ringOffset(NodeId from, NodeId to) const {
+  return (nodes() * sizeof(Door)) + (((std::size_t{to} * nodes()) + from) * ringBytes(nodes()));
+}
+
 Ring LaneMemory::ring(NodeId from, NodeId to) const {
-  char* const rings = static_cast<char*>(mapping_->start) + (nodes() * sizeof(Door));
-  const std::size_t bytes = ringBytes(nodes());
-  return Ring({rings + (((std::size_t{to} * nodes()) + from) * bytes), bytes});
+  return Ring({static_cast<char*>(mapping_->start) + ringOffset(from, to), ringBytes(nodes())});
 }
 
 }  // namespace paraml::cellrt

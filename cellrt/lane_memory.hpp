@@ -19,10 +19,12 @@ class LaneMemory {
   struct alignas(cacheLineBytes) Door {
     std::atomic<bool> asleep;
     int bell;                            ///< An eventfd, which has this number in every node
-    std::atomic<std::uint64_t> detours;  ///< Packets sent to this node by the other network
+    std::atomic<std::uint64_t> detours;  ///< Changes after any of `detoursFrom` has
     std::atomic<std::uint32_t> senderCount;
     /// Those who have used their ring, each plus one. The last ones counted may still be 0.
     std::array<std::atomic<std::uint16_t>, maxNodes> senders;
+    /// Packets that each has sent to this node by the other network.
+    std::array<std::atomic<std::uint32_t>, maxNodes> detoursFrom;
   };
 
   /// New memory. Its descriptors are `leastDescriptor` or above, and programs that this one starts
@@ -31,7 +33,11 @@ class LaneMemory {
   /// That which the parent of this OS process created.
   static LaneMemory inherit(NodeId nodes, int descriptor);
 
+  void bequeath() const;
   void stopBequeathing() const;
+
+  /// Readies a place for the replacement of a lost node, which all the others have cut.
+  void clear(NodeId place) const;
 
   int descriptor() const { return mapping_->descriptor; }
   NodeId nodes() const { return mapping_->nodes; }
@@ -55,6 +61,9 @@ class LaneMemory {
 
   LaneMemory(NodeId nodes, int descriptor)
       : mapping_(std::make_shared<Mapping>(nodes, descriptor)) {}
+
+  void setDescriptorFlags(int flags) const;
+  std::size_t ringOffset(NodeId from, NodeId to) const;
 
   std::shared_ptr<Mapping> mapping_;
 };

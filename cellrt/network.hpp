@@ -8,15 +8,20 @@
 
 #include <chrono>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace paraml::cellrt {
 
 /// A node is a cell or the host. Cells are numbered from 0, and the host comes after the last.
 using NodeId = std::uint32_t;
+
+/// Counts the cells that have had one number before this one.
+using Incarnation = std::uint32_t;
 
 /// Since the Unix epoch.
 using Time = std::chrono::nanoseconds;
@@ -30,6 +35,12 @@ struct Shape {
   NodeId cells() const { return rows * columns; }
   NodeId host() const { return cells(); }
   NodeId nodes() const { return cells() + 1; }
+
+  std::vector<NodeId> allNodes() const {
+    std::vector<NodeId> all(nodes());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
 };
 
 /// What a packet is for, by which a machine chooses among its networks.
@@ -75,7 +86,7 @@ class Network {
    public:
     virtual void receive(NodeId from, std::string_view packet) = 0;
 
-    /// The cell has died, and will not be heard again.
+    /// Only on the host: the cell has died, is frozen or is cut off.
     virtual void lose(NodeId cell, const std::string& reason) = 0;
 
    protected:
@@ -105,6 +116,19 @@ class Network {
   virtual Time busyTime() { return {}; }
 
   virtual Location locate(NodeId cell) = 0;
+
+  /// The cell is lost. Nothing more from it is delivered, and what is or will be on its way to it
+  /// is dropped. May be called while a packet is being delivered.
+  virtual void cut(NodeId /*cell*/) {}
+
+  /// Only on the host, once every node has cut the cell: starts another in its place. Gives where
+  /// that runs, or nothing if there can be none.
+  virtual std::optional<Location> replace(NodeId /*cell*/, Incarnation /*next*/) { return {}; }
+
+  /// Opens a fresh link to the replacement of a cell that has been cut. Every node does so before
+  /// the replacement sends it anything. A replacement cuts and rejoins in turn those that are not
+  /// in their first incarnation, before it sends to them.
+  virtual void rejoin(NodeId /*cell*/, Incarnation /*incarnation*/, const Location& /*where*/) {}
 };
 
 }  // namespace paraml::cellrt

@@ -3,6 +3,7 @@
 // One that marshals gives `Done x` or `Refused why`. One that waits parks the process and gives a
 // constant, and ML calls it again.
 #include "cellrt/cell.hpp"
+#include "cellrt/farm_primitives.hpp"
 
 namespace paraml::cellrt {
 namespace {
@@ -451,6 +452,7 @@ Word pointLeave(PrimitiveCall& call) {
 }  // namespace
 
 void addPrimitives(interp::PrimitiveTable& table) {
+  addFarmPrimitives(table);
   table.insert({
       {"exception_origin", exceptionOrigin},
       {"exception_relay", exceptionRelay},

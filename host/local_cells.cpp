@@ -165,7 +165,7 @@ cellrt::Network& LocalCells::started() {
       {shape, shape.host(), folder_->path(), listener.release(), onThisMachine(pids_)});
   if (lane) {
     lane->stopBequeathing();
-    network_ = cellrt::addLane(std::move(network_), *lane, shape.host());
+    network_ = cellrt::addLane(std::move(network_), *lane, shape.allNodes(), shape.host(), shape);
   }
   onStart_();
   return *network_;

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <filesystem>
@@ -46,9 +47,12 @@ Options:
   --engine native|interp        how code runs (default: native on x86-64)
   --transport shm|zmq           whether cells also talk through shared memory (default: shm)
   --sharing MEGABYTES           a cell's budget for data that need not cross again (default: 256)
+  --max-stack SIZE              the most stack for one process, such as 64M (default: 1G)
+  --max-heap SIZE               the most heap for one cell (default: half the machine's memory)
   --simulate N | ROWSxCOLS      run on so many cells of a simulated AP1000
   --machine NAME | FILE.json    what is simulated: ap1000 (the default), cluster, or your own
   --seed N                      which legal schedule the simulation takes (default: 0)
+  --faults N                    let N simulated cells die, at moments that the seed chooses
   --explore K                   try K seeds, and name the first whose output differs
   --stats                       print the time, each cell's busy share, and the traffic
   --trace FILE.json             write a trace for Perfetto
@@ -138,9 +142,26 @@ void addNumberOption(CLI::App& app, const std::string& name, std::uint64_t least
   });
 }
 
+/// A size is in megabytes, unless it has a unit.
+void addSizeOption(CLI::App& app, const std::string& name, std::optional<std::uint64_t>& size) {
+  app.add_option_function<std::string>(name, [&size, name](const std::string& text) {
+    const std::map<std::string, unsigned> shifts{{"", 0},    {"M", 0},  {"MB", 0}, {"G", 10},
+                                                 {"GB", 10}, {"T", 20}, {"TB", 20}};
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+    const std::uint64_t count = parseNumber(text.substr(0, digits)).value_or(0);
+    const auto unit = shifts.find(boost::to_upper_copy(boost::trim_copy(text.substr(digits))));
+    if (count == 0 || unit == shifts.end() || count > mostMegabytes >> unit->second) {
+      throw CLI::ValidationError(
+          name, fmt::format("expected a size such as 512M or 4G, but found \"{}\"", text));
+    }
+    size = count << unit->second;
+  });
+}
+
 void declareSimulationOptions(CLI::App& app, Options& options) {
   addShapeOption(app, "--simulate", options);
   addNumberOption(app, "--seed", 0, options.seed);
+  addNumberOption(app, "--faults", 0, options.faults);
   addNumberOption(app, "--explore", 1, options.explored);
   app.add_option_function<std::string>("--machine", [&](const std::string& name) {
     try {
@@ -172,7 +193,7 @@ void settleSimulationOptions(const CLI::App& app, Options& options) {
     refuse({"--transport"}, "is for real cells");
     options.simulated = options.simulated.value_or(cellrt::MachineModel());
   } else {
-    refuse({"--machine", "--seed", "--explore"}, "needs --simulate");
+    refuse({"--machine", "--seed", "--faults", "--explore"}, "needs --simulate");
   }
   if (options.command != Command::Run) {
     refuse({"--explore"}, "goes with run");
@@ -215,6 +236,8 @@ void declareOptions(CLI::App& app, Options& options) {
   app.option_defaults()->take_last();
   addShapeOption(app, "--cells", options);
   addNumberOption(app, "--sharing", 0, options.sharingMegabytes);
+  addSizeOption(app, "--max-stack", options.stackMegabytes);
+  addSizeOption(app, "--max-heap", options.heapMegabytes);
   declareSimulationOptions(app, options);
   app.add_option_function<std::string>("--engine", setEngine);
   app.add_option_function<std::string>("--transport", [&](const std::string& name) {
@@ -280,8 +303,11 @@ void takeOperands(Options& options, const std::vector<std::string>& words) {
 
 interp::MachineOptions Options::machineOptions() const {
   return {.engine = engine,
-          .heap = {.nurseryBytes = stress ? stressNurseryBytes : 0},
-          .moveStacks = stress};
+          .heap = {.nurseryBytes = stress ? stressNurseryBytes : 0,
+                   .limitBytes = heapMegabytes.value_or(0) << 20U},
+          .moveStacks = stress,
+          .stackLimitBytes =
+              stackMegabytes ? *stackMegabytes << 20U : interp::MachineOptions().stackLimitBytes};
 }
 
 cellrt::CellOptions Options::cellOptions(cellrt::NodeId node) const {
@@ -290,6 +316,7 @@ cellrt::CellOptions Options::cellOptions(cellrt::NodeId node) const {
                 : usualSharingMegabytes);
   return {.shape = shape,
           .self = node,
+          .incarnation = incarnation,
           .programName = program(),
           .arguments = arguments,
           .folder = startingFolder(),
@@ -357,6 +384,12 @@ std::vector<std::string> cellCommandLine(const Options& options, cellrt::NodeId 
       "--sockets=" + socketFolder};
   if (options.sharingMegabytes) {
     words.push_back(fmt::format("--sharing={}", *options.sharingMegabytes));
+  }
+  if (options.stackMegabytes) {
+    words.push_back(fmt::format("--max-stack={}", *options.stackMegabytes));
+  }
+  if (options.heapMegabytes) {
+    words.push_back(fmt::format("--max-heap={}", *options.heapMegabytes));
   }
   if (lane) {
     words.push_back(fmt::format("--lane={}", *lane));

@@ -34,12 +34,15 @@ struct Options {
   interp::EngineKind engine = interp::defaultEngine();
   bool sharesMemory = true;
   std::optional<std::uint64_t> sharingMegabytes;
+  std::optional<std::uint64_t> stackMegabytes;
+  std::optional<std::uint64_t> heapMegabytes;
   bool stress = false;
   bool gcStats = false;
   lang::CompilerOptions compiler;
 
   std::optional<cellrt::MachineModel> simulated;
   std::uint64_t seed = 0;
+  std::uint64_t faults = 0;    ///< How many cells the simulator kills
   std::uint64_t explored = 0;  ///< How many seeds to compare
 
   bool stats = false;
@@ -51,6 +54,7 @@ struct Options {
   // Only for Command::Cell.
   bool servesRepl = false;
   cellrt::NodeId self = 0;
+  cellrt::Incarnation incarnation = 0;
   std::string socketFolder;
   std::optional<int> lane;  ///< The descriptor of the shared memory
 

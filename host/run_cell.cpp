@@ -59,7 +59,8 @@ void runCell(const Options& options) {
       {options.shape, options.self, options.socketFolder, listenerDescriptor, onThisMachine(pids)});
   if (options.lane) {
     const auto memory = cellrt::LaneMemory::inherit(options.shape.nodes(), *options.lane);
-    network = cellrt::addLane(std::move(network), memory, options.self);
+    network = cellrt::addLane(std::move(network), memory, options.shape.allNodes(), options.self,
+                              options.shape);
   }
   cellrt::Cell cell(options.cellOptions(options.self), machine, *network);
 

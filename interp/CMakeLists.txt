@@ -1,8 +1,9 @@
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
+find_library(METIS metis REQUIRED)
 
 # Of lang/, this layer uses only the code format, lang/code/.
 paraml_library(paraml_interp)
-target_link_libraries(paraml_interp PUBLIC paraml_gc paraml_lang PRIVATE PkgConfig::gmp)
+target_link_libraries(paraml_interp PUBLIC paraml_gc paraml_lang PRIVATE PkgConfig::gmp ${METIS})
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   find_package(asmjit REQUIRED)

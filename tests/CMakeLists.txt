@@ -31,7 +31,10 @@ set_tests_properties(seeds PROPERTIES ENVIRONMENT "MODES=${seeds}")
 add_test(NAME examples COMMAND tests/run-ml ${PROJECT_BINARY_DIR}/paraml examples
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-foreach(script command-line projects simulator cells repl terminal documents install)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/*.sh)
+list(TRANSFORM scripts REPLACE "[.]sh$" "")
+list(REMOVE_ITEM scripts harness)
+foreach(script ${scripts})
   add_test(NAME cli/${script}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}.sh ${PROJECT_BINARY_DIR}/paraml)
 endforeach()

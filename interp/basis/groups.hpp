@@ -15,5 +15,7 @@ void addFileSystemPrimitives(PrimitiveTable& table);
 void addProgramPrimitives(PrimitiveTable& table);
 void addChildPrimitives(PrimitiveTable& table);
 void addTimePrimitives(PrimitiveTable& table);
+void addSamplingPrimitives(PrimitiveTable& table);
+void addGraphPrimitives(PrimitiveTable& table);
 
 }  // namespace paraml::interp::basis

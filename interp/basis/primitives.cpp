@@ -30,6 +30,8 @@ void addBasisPrimitives(PrimitiveTable& table) {
   basis::addProgramPrimitives(table);
   basis::addChildPrimitives(table);
   basis::addTimePrimitives(table);
+  basis::addSamplingPrimitives(table);
+  basis::addGraphPrimitives(table);
 }
 
 void flushOpenFiles() {

@@ -23,10 +23,12 @@ struct ThreeNodes {
   ThreeNodes() {
     REQUIRE(mkdtemp(folder.data()) != nullptr);
     const bool withLane = GENERATE(false, true);
+    const Shape shape{1, 2};
     const LaneMemory memory = LaneMemory::create(3, 3);
     for (NodeId node = 0; node < 3; ++node) {
-      auto network = makeZeroMqNetwork({{1, 2}, node, folder, listenAt(socketPath(folder, node))});
-      nodes.push_back(withLane ? addLane(std::move(network), memory, node) : std::move(network));
+      auto network = makeZeroMqNetwork({shape, node, folder, listenAt(socketPath(folder, node))});
+      nodes.push_back(withLane ? addLane(std::move(network), memory, shape.allNodes(), node, shape)
+                               : std::move(network));
     }
   }
 
