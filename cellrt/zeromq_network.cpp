@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <deque>
 #include <system_error>
 #include <zmq.hpp>
 
@@ -19,18 +20,32 @@ namespace {
 struct Envelope {
   std::uint64_t sequence = 0;  ///< Counts the messages from one node to another
   std::uint64_t packetBytes = 0;
-  std::uint64_t from = 0;
+  NodeId from = 0;
+  Incarnation sender = 0;
+  Incarnation addressee = 0;
+  std::uint32_t unused = 0;
 };
 
 constexpr std::size_t smallPacketBytes = std::size_t{64} << 10U;
 constexpr std::size_t chunkBytes = std::size_t{1} << 20U;
 constexpr int messagesPerDelivery = 64;
 
+/// A socket that has been closed keeps its slot for a moment.
+int mostSockets(const Shape& shape) {
+  return static_cast<int>(4 * shape.nodes()) + 16;
+}
+
+struct Message {
+  Envelope head;
+  zmq::message_t first;
+  std::optional<zmq::message_t> chunk;
+};
+
 class ZeroMqNetwork final : public Network {
  public:
   explicit ZeroMqNetwork(ZeroMqOptions options)
       : options_(std::move(options)),
-        context_(1, static_cast<int>(options_.shape.nodes()) + 1),
+        context_(1, mostSockets(options_.shape)),
         router_(openSocket(zmq::socket_type::router)),
         peers_(options_.shape.nodes()) {
     router_.set(zmq::sockopt::use_fd, options_.listener);
@@ -40,13 +55,17 @@ class ZeroMqNetwork final : public Network {
   void send(Way /*way*/, std::span<const NodeId> to, std::string packet) override {
     if (packet.size() <= smallPacketBytes) {
       for (const NodeId node : to) {
-        sendPart(node, envelope(node, packet.size(), packet), zmq::send_flags::none);
+        if (!peers_[node].isCut) {
+          sendPart(node, envelope(node, packet.size(), packet), zmq::send_flags::none);
+        }
       }
       return;
     }
     const auto shared = std::make_shared<std::string>(std::move(packet));
     for (const NodeId node : to) {
-      sendChunks(node, shared);
+      if (!peers_[node].isCut) {
+        sendChunks(node, shared);
+      }
     }
   }
 
@@ -70,8 +89,22 @@ class ZeroMqNetwork final : public Network {
 
   Location locate(NodeId cell) override { return options_.locations.at(cell); }
 
+  void cut(NodeId cell) override {
+    peers_.at(cell) = {.incarnation = peers_[cell].incarnation, .isCut = true};
+  }
+
+  void rejoin(NodeId cell, Incarnation incarnation, const Location& where) override {
+    peers_.at(cell) = {.incarnation = incarnation};
+    options_.locations.at(cell) = where;
+    recalled_.insert(recalled_.begin(), std::make_move_iterator(early_.begin()),
+                     std::make_move_iterator(early_.end()));
+    early_.clear();
+  }
+
  private:
   struct Peer {
+    Incarnation incarnation = 0;
+    bool isCut = false;
     zmq::socket_t dealer;
     std::uint64_t sent = 0;
     std::uint64_t received = 0;
@@ -90,7 +123,8 @@ class ZeroMqNetwork final : public Network {
   }
 
   zmq::message_t envelope(NodeId to, std::size_t packetBytes, std::string_view content) {
-    const Envelope head{peers_[to].sent++, packetBytes, options_.self};
+    const Envelope head{peers_[to].sent++, packetBytes, options_.self, options_.incarnation,
+                        peers_[to].incarnation};
     zmq::message_t part(sizeof head + content.size());
     std::memcpy(part.data(), &head, sizeof head);
     content.copy(part.data<char>() + sizeof head, content.size());
@@ -138,35 +172,65 @@ class ZeroMqNetwork final : public Network {
 
   /// Gives false if nothing had arrived.
   bool deliverSome(Receiver& receiver) {
-    zmq::message_t identity;
     int count = 0;
-    while (count < messagesPerDelivery && receivePart(identity)) {
-      deliverMessage(receiver);
-      ++count;
+    for (; count < messagesPerDelivery; ++count) {
+      std::optional<Message> message = nextMessage();
+      if (!message) {
+        break;
+      }
+      deliverMessage(receiver, *message);
     }
     return count > 0;
   }
 
-  void deliverMessage(Receiver& receiver) {
-    zmq::message_t part;
-    Envelope head;
-    if (!receivePart(part) || part.size() < sizeof head) {
+  std::optional<Message> nextMessage() {
+    Message message;
+    if (!recalled_.empty()) {
+      message = std::move(recalled_.front());
+      recalled_.pop_front();
+      return message;
+    }
+    zmq::message_t identity;
+    if (!receivePart(identity)) {
+      return std::nullopt;
+    }
+    if (!receivePart(message.first) || message.first.size() < sizeof message.head) {
       throw ProtocolError("a message without an envelope");
     }
-    std::memcpy(&head, part.data(), sizeof head);
-    if (head.from >= peers_.size() || head.sequence != peers_[head.from].received++) {
-      throw ProtocolError("a message was lost between two cells");
+    std::memcpy(&message.head, message.first.data(), sizeof message.head);
+    if (message.head.from >= peers_.size()) {
+      throw ProtocolError("a message from no node");
     }
-    if (!part.more()) {
-      receiver.receive(head.from, part.to_string_view().substr(sizeof head));
+    if (message.first.more()) {
+      receivePart(message.chunk.emplace());
+    }
+    return message;
+  }
+
+  void deliverMessage(Receiver& receiver, Message& message) {
+    const Envelope& head = message.head;
+    Peer& peer = peers_[head.from];
+    if (head.addressee != options_.incarnation || head.sender < peer.incarnation) {
       return;
     }
-    std::string& packet = peers_[head.from].partialPacket;
-    receivePart(part);
-    packet.reserve(head.packetBytes);
-    packet.append(part.to_string_view());
-    if (packet.size() >= head.packetBytes) {
-      receiver.receive(head.from, std::exchange(packet, {}));
+    if (head.sender > peer.incarnation) {
+      early_.push_back(std::move(message));
+      return;
+    }
+    if (peer.isCut) {
+      return;
+    }
+    if (head.sequence != peer.received++) {
+      throw ProtocolError("a message was lost between two cells");
+    }
+    if (!message.chunk) {
+      receiver.receive(head.from, message.first.to_string_view().substr(sizeof head));
+      return;
+    }
+    peer.partialPacket.reserve(head.packetBytes);
+    peer.partialPacket.append(message.chunk->to_string_view());
+    if (peer.partialPacket.size() >= head.packetBytes) {
+      receiver.receive(head.from, std::exchange(peer.partialPacket, {}));
     }
   }
 
@@ -174,6 +238,8 @@ class ZeroMqNetwork final : public Network {
   zmq::context_t context_;
   zmq::socket_t router_;
   std::vector<Peer> peers_;
+  std::vector<Message> early_;    ///< From replacements that have not been rejoined yet
+  std::deque<Message> recalled_;  ///< The same after a `rejoin`, to be looked at again
   std::vector<pollfd> watched_;
   Time lastSent_{};
   Spinner spinner_;

@@ -16,6 +16,7 @@ struct ZeroMqOptions {
   /// Already listens at this node's `socketPath`, so that no peer need wait for it to start.
   int listener = -1;
   std::vector<Location> locations;
+  Incarnation incarnation = 0;
 };
 
 std::string socketPath(const std::string& folder, NodeId node);

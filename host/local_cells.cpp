@@ -9,6 +9,7 @@
 #include <sys/utsname.h>
 #include <sys/wait.h>
 
+#include <csignal>
 #include <cstring>
 
 #include "cellrt/lane.hpp"
@@ -100,13 +101,15 @@ LocalCells::LocalCells(const Options& options, std::function<void()> onStart)
 
 LocalCells::~LocalCells() {
   folder_.reset();
-  lifelines_.clear();
-  network_.reset();
-  for (const pid_t pid : pids_) {
-    if (pid != 0) {
-      reap(pid);
+  std::vector<pid_t> living;
+  for (NodeId cell = 0; cell < pids_.size(); ++cell) {
+    if (lifelines_[cell].get() >= 0) {
+      living.push_back(pids_[cell]);
     }
   }
+  lifelines_.clear();
+  network_.reset();
+  std::ranges::for_each(living, reap);
 }
 
 void LocalCells::send(cellrt::Way way, std::span<const NodeId> to, std::string packet) {
@@ -140,6 +143,40 @@ cellrt::Location LocalCells::locate(NodeId cell) {
   return started().locate(cell);
 }
 
+void LocalCells::cut(NodeId cell) {
+  started().cut(cell);
+}
+
+std::optional<cellrt::Location> LocalCells::replace(NodeId cell, cellrt::Incarnation next) {
+  if (lifelines_.at(cell).get() >= 0) {
+    kill(pids_[cell], SIGKILL);
+    reap(pids_[cell]);
+    lifelines_[cell] = {};
+  }
+  unlink(cellrt::socketPath(folder_->path(), cell).c_str());
+  if (lane_) {
+    lane_->clear(cell);
+    lane_->bequeath();
+  }
+  std::optional<cellrt::Location> where;
+  try {
+    launch(cell, next);
+    introduce(cell);
+    where = onThisMachine({&pids_[cell], 1}).front();
+  } catch (const std::system_error& error) {
+    fmt::print(stderr, "paraml: cell {} cannot be replaced: {}\n", cell, error.code().message());
+  }
+  if (lane_) {
+    lane_->stopBequeathing();
+  }
+  return where;
+}
+
+void LocalCells::rejoin(NodeId cell, cellrt::Incarnation incarnation,
+                        const cellrt::Location& where) {
+  started().rejoin(cell, incarnation, where);
+}
+
 cellrt::Network& LocalCells::started() {
   if (network_) {
     return *network_;
@@ -150,28 +187,28 @@ cellrt::Network& LocalCells::started() {
   anyLifeline_ = Descriptor(epoll_create1(EPOLL_CLOEXEC), starting);
   Descriptor listener(cellrt::listenAt(cellrt::socketPath(folder_->path(), shape.host())),
                       starting);
-  std::optional<cellrt::LaneMemory> lane;
   if (options_.sharesMemory && shape.nodes() <= cellrt::LaneMemory::maxNodes) {
-    lane = cellrt::LaneMemory::create(shape.nodes(), listenerDescriptor + 1);
+    lane_ = cellrt::LaneMemory::create(shape.nodes(), listenerDescriptor + 1);
+  }
+  pids_.resize(shape.cells());
+  lifelines_.resize(shape.cells());
+  for (NodeId cell = 0; cell < shape.cells(); ++cell) {
+    launch(cell, 0);
   }
   for (NodeId cell = 0; cell < shape.cells(); ++cell) {
-    launch(cell, lane ? std::optional(lane->descriptor()) : std::nullopt);
-  }
-  for (const Descriptor& lifeline : lifelines_) {
-    // A cell that is dead already is found like any other.
-    ::send(lifeline.get(), pids_.data(), pids_.size() * sizeof(pid_t), MSG_NOSIGNAL);
+    introduce(cell);
   }
   network_ = cellrt::makeZeroMqNetwork(
       {shape, shape.host(), folder_->path(), listener.release(), onThisMachine(pids_)});
-  if (lane) {
-    lane->stopBequeathing();
-    network_ = cellrt::addLane(std::move(network_), *lane, shape.allNodes(), shape.host(), shape);
+  if (lane_) {
+    lane_->stopBequeathing();
+    network_ = cellrt::addLane(std::move(network_), *lane_, shape.allNodes(), shape.host(), shape);
   }
   onStart_();
   return *network_;
 }
 
-void LocalCells::launch(NodeId cell, std::optional<int> lane) {
+void LocalCells::launch(NodeId cell, cellrt::Incarnation incarnation) {
   int ends[2] = {-1, -1};
   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
   Descriptor own(ends[0], starting);
@@ -181,9 +218,15 @@ void LocalCells::launch(NodeId cell, std::optional<int> lane) {
   if (epoll_ctl(anyLifeline_.get(), EPOLL_CTL_ADD, own.get(), &event) != 0) {
     throwSystemError(starting);
   }
-  pids_.push_back(spawnCell(cellCommandLine(options_, cell, folder_->path(), lane),
-                            aboveInherited(theirs), aboveInherited(listener)));
-  lifelines_.push_back(std::move(own));
+  const std::optional<int> lane = lane_ ? std::optional(lane_->descriptor()) : std::nullopt;
+  pids_[cell] = spawnCell(cellCommandLine(options_, cell, incarnation, folder_->path(), lane),
+                          aboveInherited(theirs), aboveInherited(listener));
+  lifelines_[cell] = std::move(own);
+}
+
+void LocalCells::introduce(NodeId cell) {
+  // A cell that is dead already is found like any other.
+  ::send(lifelines_[cell].get(), pids_.data(), pids_.size() * sizeof(pid_t), MSG_NOSIGNAL);
 }
 
 void LocalCells::findDead(Receiver& receiver) {
@@ -194,7 +237,8 @@ void LocalCells::findDead(Receiver& receiver) {
   epoll_event event{};
   while (epoll_wait(anyLifeline_.get(), &event, 1, 0) > 0) {
     const NodeId cell = event.data.u32;
-    const std::string reason = reap(std::exchange(pids_[cell], 0));
+    const std::string reason = reap(pids_[cell]);
+    lifelines_[cell] = {};
     network_->deliver(receiver);
     receiver.lose(cell, reason);
   }

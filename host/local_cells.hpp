@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 
+#include "cellrt/lane_memory.hpp"
 #include "cellrt/network.hpp"
 #include "host/descriptor.hpp"
 #include "host/options.hpp"
@@ -32,18 +33,24 @@ class LocalCells final : public cellrt::Network {
             std::span<const pollfd> descriptors) override;
   cellrt::Time now() override;
   cellrt::Location locate(cellrt::NodeId cell) override;
+  void cut(cellrt::NodeId cell) override;
+  std::optional<cellrt::Location> replace(cellrt::NodeId cell, cellrt::Incarnation next) override;
+  void rejoin(cellrt::NodeId cell, cellrt::Incarnation incarnation,
+              const cellrt::Location& where) override;
 
  private:
   cellrt::Network& started();
-  void launch(cellrt::NodeId cell, std::optional<int> lane);
+  void launch(cellrt::NodeId cell, cellrt::Incarnation incarnation);
+  void introduce(cellrt::NodeId cell);
   void findDead(Receiver& receiver);
 
   const Options& options_;
   std::function<void()> onStart_;
   std::optional<SocketFolder> folder_;
-  std::vector<pid_t> pids_;  ///< 0 for one that has been waited for
-  std::vector<Descriptor> lifelines_;
-  Descriptor anyLifeline_;  ///< Readable when one has closed
+  std::optional<cellrt::LaneMemory> lane_;
+  std::vector<pid_t> pids_;
+  std::vector<Descriptor> lifelines_;  ///< None for a cell that has been waited for
+  Descriptor anyLifeline_;             ///< Readable when one has closed
   std::unique_ptr<cellrt::Network> network_;
   std::vector<pollfd> watched_;
   cellrt::Time nextCheck_{};

@@ -263,6 +263,7 @@ void declareOptions(CLI::App& app, Options& options) {
     app.add_option_function<std::int64_t>(
         "--origin", [&](std::int64_t time) { options.origin = cellrt::Time(time); });
     app.add_option("--self", options.self)->required();
+    app.add_option("--incarnation", options.incarnation);
     app.add_option("--lane", options.lane);
     app.add_option("--sockets", options.socketFolder)->required();
   }
@@ -373,10 +374,12 @@ std::variant<Options, int> parseCommandLine(std::vector<std::string> words) {
 }
 
 std::vector<std::string> cellCommandLine(const Options& options, cellrt::NodeId cell,
+                                         cellrt::Incarnation incarnation,
                                          const std::string& socketFolder, std::optional<int> lane) {
   std::vector<std::string> words{
       "cell",
       fmt::format("--self={}", cell),
+      fmt::format("--incarnation={}", incarnation),
       fmt::format("--cells={}x{}", options.shape.rows, options.shape.columns),
       options.engine == interp::EngineKind::Native ? "--engine=native" : "--engine=interp",
       fmt::format("--detail={}", static_cast<int>(options.detail)),

@@ -73,6 +73,7 @@ std::variant<Options, int> parseCommandLine(std::vector<std::string> words);
 
 /// The words that start one cell of the host that has `options`.
 std::vector<std::string> cellCommandLine(const Options& options, cellrt::NodeId cell,
+                                         cellrt::Incarnation incarnation,
                                          const std::string& socketFolder, std::optional<int> lane);
 
 }  // namespace paraml::host

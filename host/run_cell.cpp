@@ -55,8 +55,9 @@ void runCell(const Options& options) {
   interp::Machine machine(options.machineOptions(), std::move(primitives));
   const std::vector<pid_t> pids = readPids(options);
   watchLifeline(options);
-  std::unique_ptr<cellrt::Network> network = cellrt::makeZeroMqNetwork(
-      {options.shape, options.self, options.socketFolder, listenerDescriptor, onThisMachine(pids)});
+  std::unique_ptr<cellrt::Network> network =
+      cellrt::makeZeroMqNetwork({options.shape, options.self, options.socketFolder,
+                                 listenerDescriptor, onThisMachine(pids), options.incarnation});
   if (options.lane) {
     const auto memory = cellrt::LaneMemory::inherit(options.shape.nodes(), *options.lane);
     network = cellrt::addLane(std::move(network), memory, options.shape.allNodes(), options.self,

@@ -22,14 +22,19 @@ struct Inbox final : Network::Receiver {
 struct ThreeNodes {
   ThreeNodes() {
     REQUIRE(mkdtemp(folder.data()) != nullptr);
-    const bool withLane = GENERATE(false, true);
-    const Shape shape{1, 2};
-    const LaneMemory memory = LaneMemory::create(3, 3);
     for (NodeId node = 0; node < 3; ++node) {
-      auto network = makeZeroMqNetwork({shape, node, folder, listenAt(socketPath(folder, node))});
-      nodes.push_back(withLane ? addLane(std::move(network), memory, shape.allNodes(), node, shape)
-                               : std::move(network));
+      nodes.push_back(start(node, 0));
     }
+  }
+
+  std::unique_ptr<Network> start(NodeId node, Incarnation incarnation) {
+    const Shape shape{1, 2};
+    const std::string path = socketPath(folder, node);
+    std::filesystem::remove(path);
+    auto network = makeZeroMqNetwork(
+        {shape, node, folder, listenAt(path), std::vector<Location>(2), incarnation});
+    return withLane ? addLane(std::move(network), memory, shape.allNodes(), node, shape)
+                    : std::move(network);
   }
 
   Inbox take(NodeId node, std::size_t count) {
@@ -43,6 +48,8 @@ struct ThreeNodes {
   ~ThreeNodes() { std::filesystem::remove_all(folder); }
 
   std::string folder = std::filesystem::temp_directory_path() / "paraml-test-XXXXXX";
+  bool withLane = GENERATE(false, true);
+  LaneMemory memory = LaneMemory::create(3, 3);
   std::vector<std::unique_ptr<Network>> nodes;
 };
 
@@ -84,6 +91,32 @@ TEST_CASE_METHOD(ThreeNodes, "Order holds while the receiver runs, falls behind 
     }
   });
   CHECK((take(1, sent.size()).packets == sent));
+}
+
+TEST_CASE_METHOD(ThreeNodes, "A replacement hears nothing that was for the cell before it") {
+  using Packets = std::vector<std::pair<NodeId, std::string>>;
+  const auto send = [&](NodeId from, NodeId to, const std::string& packet) {
+    nodes[from]->send({}, {&to, 1}, packet);
+  };
+  send(0, 1, "first");
+  send(1, 0, "answer");
+  REQUIRE(take(1, 1).packets == Packets{{0, "first"}});
+  REQUIRE(take(0, 1).packets == Packets{{1, "answer"}});
+  send(1, 0, "last words");
+  send(1, 0, std::string(3 << 20, 'x'));
+  send(0, 1, std::string(3 << 20, 'y'));
+  nodes[0]->cut(1);
+  nodes[2]->cut(1);
+  send(0, 1, "too late");
+  nodes[1].reset();
+  memory.clear(1);
+  nodes[1] = start(1, 1);
+  nodes[0]->rejoin(1, 1, {"elsewhere", 7});
+  send(0, 1, "welcome");
+  send(1, 0, "thanks");
+  CHECK(take(1, 1).packets == Packets{{0, "welcome"}});
+  CHECK((take(0, 1).packets == Packets{{1, "thanks"}}));
+  CHECK(nodes[0]->locate(1).pid == 7);
 }
 
 TEST_CASE("A ring refuses what would overwrite a packet, and wraps round") {
