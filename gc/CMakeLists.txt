@@ -2,6 +2,3 @@ pkg_check_modules(boehm REQUIRED IMPORTED_TARGET bdw-gc)
 
 paraml_library(paraml_gc)
 target_link_libraries(paraml_gc PRIVATE PkgConfig::boehm)
-
-# Marking calls Boehm twice for each object.
-target_compile_options(paraml_gc PRIVATE -fno-plt)

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
+#include <cstdlib>
 #include <span>
 #include <vector>
 
+#include "gc/budget.hpp"
 #include "gc/externals.hpp"
 #include "gc/marker.hpp"
 #include "gc/nursery_memory.hpp"
@@ -17,12 +20,6 @@ namespace paraml::gc {
 
 namespace {
 
-constexpr std::size_t defaultLeastBudget = std::size_t{16} << 20U;
-
-/// With a nursery of a fixed size, the least budget is at most this many nurseries, so that a test
-/// with a tiny one has major collections too.
-constexpr std::size_t nurseriesPerBudget = 32;
-
 /// What C++ code may fill of the nursery; the rest is the engines' slack.
 constexpr std::size_t usableBytes = Nursery::reservedBytes / 2;
 static_assert(usableBytes + Nursery::slackBytes < Nursery::reservedBytes);
@@ -32,11 +29,8 @@ constexpr std::size_t leastRemembered = 4096;
 /// A guess at what an External holds outside the heap.
 constexpr std::size_t externalBytes = 128;
 
-std::size_t leastBudgetFor(const HeapOptions& options) {
-  return options.nurseryBytes == 0
-             ? defaultLeastBudget
-             : std::min(defaultLeastBudget, options.nurseryBytes * nurseriesPerBudget);
-}
+/// Free pages go back to the OS at once when the live data falls by this much, and to a quarter.
+constexpr std::size_t steepFallBytes = std::size_t{128} << 20U;
 
 class Stopwatch {
  public:
@@ -51,28 +45,50 @@ class Stopwatch {
 }  // namespace
 
 struct Heap::State {
-  State(const HeapOptions& options, const Nursery& nursery)
-      : memory(options.nurseryBytes),
-        old(leastBudgetFor(options), options.limitBytes),
-        promoter(nursery, old) {}
+  State(const HeapOptions& options, const Nursery& nursery, Gap& gap)
+      : budget(options),
+        memory(options.nurseryBytes, budget.limit()),
+        old(gap),
+        promoter(nursery, gap, [this](std::size_t size) { return allocateSurely(size); }) {}
 
+  bool isDue() const { return budget.isDue(old.allocatedBytes()); }
+
+  Word* allocateSurely(std::size_t size) {
+    Word* object = old.allocate(size);
+    if (object == nullptr) {
+      exhausted(budget.liveBytes() + old.allocatedBytes());
+    }
+    return object;
+  }
+
+  [[noreturn]] void exhausted(std::size_t wanted) const {
+    report("paraml: out of memory: the heap cannot hold " + std::to_string(wanted >> 20U) +
+           " MB\n");
+    std::fflush(nullptr);
+    std::_Exit(1);
+  }
+
+  Budget budget;
   NurseryMemory memory;
   OldSpace old;
   Promoter promoter;
   RootTable rootTable;
-  std::vector<RootSet*> rootSets{&rootTable};
+  std::vector<RootSet*> rootSets;
 
   /// Every old slot that holds a young value is in `remembered`, or lies in one of `bornOld`.
   std::vector<Word*> remembered = std::vector<Word*>(leastRemembered);
   std::vector<Value> bornOld;
 
   HeapStatistics statistics;
+  std::function<void(std::string_view)> report = [](std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+  };
 
   /// Last, since their destructors may release Roots.
   Externals externals;
 };
 
-Heap::Heap(HeapOptions options) : state_(std::make_unique<State>(options, nursery_)) {
+Heap::Heap(HeapOptions options) : state_(std::make_unique<State>(options, nursery_, gap_)) {
   nursery_.base = reinterpret_cast<Word>(state_->memory.begin());
   resetNursery();
 }
@@ -86,34 +102,35 @@ Value Heap::allocateSlowly(Header header) {
   }
   const Value object = allocateOld(header);
   if (header.scanned() != 0) {
+    // The barrier reads a slot before it writes, and a maker may abandon an object half filled.
+    std::fill_n(object.fields(), header.scanned(), 0);
     state_->bornOld.push_back(object);
   }
   return object;
 }
 
-Value Heap::allocateOld(Header header) {
-  const Value object = takeOld(header);
-  // The barrier reads a slot before it writes, and a maker may abandon an object half filled.
-  std::fill_n(object.fields(), header.scanned(), 0);
-  return object;
-}
-
-Value Heap::takeOld(Header header) {
-  const std::size_t words = header.words();
-  Word* object = state_->old.allocate(words);
-  object[words] = 0;
-  object[0] = header.bits();
-  if (state_->old.isDue()) {
-    requestCollection();
+Word* Heap::takeOld(std::size_t words) {
+  Word* object = nullptr;
+  if (words <= largeWords) {
+    object = state_->allocateSurely(words + 1);
+  } else {
+    requireFit(words * sizeof(Word));
+    object = state_->old.allocate(words + 1);
   }
-  return Value::fromObject(object);
+  if (object == nullptr) {
+    state_->exhausted(words * sizeof(Word));
+  }
+  if (state_->isDue() || (words > largeWords && !hasRoomFor(0))) {
+    requestMajorCollection();
+  }
+  return object;
 }
 
 Value Heap::makeFilled(Header header, Word element) {
   const std::size_t words = header.words();
   // An old object that starts with nothing young need be neither cleared nor scanned.
   const bool staysOld = words > largeWords && !nursery_.isYoung(element);
-  const Value sequence = staysOld ? takeOld(header) : allocate(header);
+  const Value sequence = staysOld ? allocateOld(header) : allocate(header);
   std::fill_n(sequence.fields(), words, element);
   return sequence;
 }
@@ -171,7 +188,7 @@ void Heap::makeRoomToRemember() {
 
 void Heap::collect() {
   collectMinor();
-  if (state_->old.isDue()) {
+  if (state_->isDue()) {
     collectMajor();
   }
   state_->externals.destroyDead();
@@ -183,6 +200,31 @@ void Heap::collectAll() {
   state_->externals.destroyDead();
 }
 
+void Heap::requestMajorCollection() {
+  state_->budget.spend();
+  requestCollection();
+}
+
+bool Heap::isOverfull() const {
+  return state_->budget.liveBytes() > state_->budget.ceiling();
+}
+
+bool Heap::hasRoomFor(std::size_t bytes) const {
+  const State& state = *state_;
+  const std::size_t taken = state.budget.liveBytes() + state.old.allocatedBytes() + usedBytes();
+  return bytes + taken <= state.budget.ceiling();
+}
+
+void Heap::requireFit(std::size_t bytes) const {
+  if (bytes > state_->budget.ceiling()) {
+    state_->exhausted(bytes);
+  }
+}
+
+std::size_t Heap::limitBytes() const {
+  return state_->budget.limit();
+}
+
 void Heap::collectMinor() {
   const Stopwatch stopwatch;
   State& state = *state_;
@@ -191,6 +233,7 @@ void Heap::collectMinor() {
   for (RootSet* roots : state.rootSets) {
     roots->visitRoots(state.promoter);
   }
+  state.rootTable.visitRoots(state.promoter);
   state.promoter.visitScattered({state.remembered.data(), nursery_.rememberedNext});
   for (const Value object : state.bornOld) {
     for (Word& slot : std::span(object.fields(), object.header().scanned())) {
@@ -200,8 +243,8 @@ void Heap::collectMinor() {
   state.bornOld.clear();
 
   const std::size_t promoted = state.old.allocatedBytes() - before;
-  state.old.charge(state.externals.sweepYoung() * externalBytes);
-  state.memory.recycle(usedBytes(), promoted, state.old.liveBytes());
+  state.budget.charge(state.externals.sweepYoung() * externalBytes);
+  state.memory.recycle(usedBytes(), promoted, state.budget.liveBytes());
   resetNursery();
 
   ++state.statistics.minorCollections;
@@ -212,8 +255,10 @@ void Heap::collectMinor() {
 void Heap::collectMajor() {
   const Stopwatch stopwatch;
   State& state = *state_;
+  const std::size_t before = state.budget.liveBytes();
+  const bool wasOverfull = isOverfull();
   state.old.collect([&] {
-    Marker marker;
+    Marker marker(state.old);
     std::vector<WeakRootSet*> weakSets;
     for (RootSet* roots : state.rootSets) {
       if (auto* weak = dynamic_cast<WeakRootSet*>(roots)) {
@@ -222,20 +267,29 @@ void Heap::collectMajor() {
         roots->visitRoots(marker);
       }
     }
+    // Last, so that what a set reaches is counted as that set's.
+    state.rootTable.visitRoots(marker);
     // What only weak roots keep is soon to go, and should not put off the next collection.
-    const std::size_t liveBytes = marker.finish();
+    state.budget.renew(marker.reachedBytes());
     for (WeakRootSet* weak : weakSets) {
       weak->inspect(OldSpace::isMarked);
       weak->visitRoots(marker);
     }
-    marker.finish();
+    marker.reachedBytes();
     state.externals.sweepOld();
-    return liveBytes;
   });
+
+  const std::size_t live = state.budget.liveBytes();
+  if (live / 2 > state.budget.limit()) {
+    state.exhausted(live);
+  }
+  if ((wasOverfull && !isOverfull()) || (live < before / 4 && before - live > steepFallBytes)) {
+    state.old.release();
+  }
 
   const double seconds = stopwatch.seconds();
   ++state.statistics.majorCollections;
-  state.statistics.liveBytes = state.old.liveBytes();
+  state.statistics.liveBytes = live;
   state.statistics.seconds += seconds;
   state.statistics.majorSeconds += seconds;
 }
@@ -269,7 +323,7 @@ void Heap::removeRoots(RootSet& roots) {
 }
 
 void Heap::onExhaustion(std::function<void(std::string_view)> report) {
-  state_->old.onExhaustion(std::move(report));
+  state_->report = std::move(report);
 }
 
 const HeapStatistics& Heap::statistics() const {

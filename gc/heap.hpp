@@ -10,6 +10,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <new>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,6 +37,8 @@ class RootVisitor {
   virtual bool isMinor() const = 0;
   /// Keeps the value in `slot` alive, and updates it if it moves.
   virtual void visit(Word& slot) = 0;
+  /// In a major collection, the size of all that the slots visited so far keep alive.
+  virtual std::size_t reachedBytes() { return 0; }
 
  protected:
   ~RootVisitor() = default;
@@ -51,7 +54,7 @@ class RootSet {
 
 struct HeapOptions {
   std::size_t nurseryBytes = 0;  ///< 0 for a size that adapts to the program
-  std::size_t limitBytes = 0;    ///< Of the old space; 0 for the machine's memory
+  std::size_t limitBytes = 0;    ///< Of the old space; 0 for half the machine's memory
 };
 
 struct HeapStatistics {
@@ -93,13 +96,31 @@ struct Nursery {
   bool isYoung(Word bits) const { return ((bits - base) & youngMask) == 0; }
 };
 
+/// Free words of the old space.
+struct Gap {
+  Word* next = nullptr;
+  Word* end = nullptr;
+
+  std::size_t words() const { return static_cast<std::size_t>(end - next); }
+};
+
+/// Thrown for an object that the heap could not hold even if it held nothing else, or for which
+/// the OS has no memory. The heap is as it was.
+class OutOfMemory : public std::bad_alloc {
+ public:
+  const char* what() const noexcept override { return "out of memory"; }
+};
+
 class Root;
 
-/// At most one exists at a time. Running out of memory ends the OS process, with a message.
+/// At most one exists at a time. Its limit is soft: the heap says when it `isOverfull`, and its
+/// user must then let go of something. At twice the limit, the OS process ends with a message.
 class Heap {
  public:
   /// Objects of more words than this are never copied: `allocate` puts them in the old space.
   static constexpr std::size_t largeWords = 32768;
+  /// In the old space, objects of up to this many words are packed end to end.
+  static constexpr std::size_t packedWords = 1023;
 
   explicit Heap(HeapOptions options = {});
   Heap(const Heap&) = delete;
@@ -117,9 +138,19 @@ class Heap {
     return allocateYoung(header, words);
   }
 
-  /// The same, in the old space, for a large graph that will outlive the nursery. Its fields are
-  /// filled with old, static or immediate values, or else through `store`.
-  Value allocateOld(Header header);
+  /// The same, in the old space, for a large graph that will outlive the nursery. The caller
+  /// must `remember` each field that it fills with a young value, and may leave unfilled an object
+  /// that nothing reaches.
+  Value allocateOld(Header header) {
+    const std::size_t words = header.words();
+    Word* object = gap_.next;
+    if (words > packedWords || words >= gap_.words()) [[unlikely]] {
+      object = takeOld(words);
+    } else {
+      gap_.next = object + 1 + words;
+    }
+    return initialise(object, header, words);
+  }
 
   /// A sequence of whole words, each of which is `element`.
   Value makeFilled(Header header, Word element);
@@ -154,6 +185,17 @@ class Heap {
   /// A minor collection, and then a major one if that is due.
   void collect();
   void collectAll();
+  /// Makes the heap want a collection, and a major one.
+  void requestMajorCollection();
+
+  /// Whether the latest major collection found more alive than the limit allows.
+  bool isOverfull() const;
+  /// Whether so many more bytes are sure to be allowed. If not, they may be after `collectAll`.
+  bool hasRoomFor(std::size_t bytes) const;
+  /// Throws OutOfMemory if an object of this size could never be allowed. For code that needs much
+  /// time or other memory before it allocates its result.
+  void requireFit(std::size_t bytes) const;
+  std::size_t limitBytes() const;
 
   void addRoots(RootSet& roots);
   void removeRoots(RootSet& roots);
@@ -178,13 +220,17 @@ class Heap {
   Value allocateYoung(Header header, std::size_t words) {
     Word* object = nursery_.next;
     nursery_.next = object + 1 + words;
+    return initialise(object, header, words);
+  }
+
+  static Value initialise(Word* object, Header header, std::size_t words) {
     object[words] = 0;
     object[0] = header.bits();
     return Value::fromObject(object);
   }
 
   Value allocateSlowly(Header header);
-  Value takeOld(Header header);
+  Word* takeOld(std::size_t words);
   void collectMinor();
   void collectMajor();
   void resetNursery();
@@ -192,6 +238,7 @@ class Heap {
   std::size_t usedBytes() const;
 
   Nursery nursery_;
+  Gap gap_;
   std::unique_ptr<State> state_;
 };
 

@@ -1,41 +1,40 @@
 // The tracing half of a major collection: marks all that a slot reaches. The nursery is empty.
 //
-// Marking waits on memory, for objects and for their mark bits. So it goes in batches, whose
-// members do not depend on one another and are fetched together.
+// The walk is depth first, first field first, like the one that promoted the objects. So the next
+// object often follows the last one in memory, and is marked at once. Any other is fetched, and
+// waits in a short queue until it has arrived.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <vector>
 
 #include "gc/heap.hpp"
+#include "gc/old_space.hpp"
+#include "gc/work_stack.hpp"
 
 namespace paraml::gc {
 
 class Marker final : public RootVisitor {
  public:
+  explicit Marker(OldSpace& old) : old_(old) {}
+
   bool isMinor() const override { return false; }
   void visit(Word& slot) override;
-
-  /// Finishes the visits so far, and gives the bytes that are marked.
-  std::size_t finish();
+  std::size_t reachedBytes() override;
 
  private:
-  /// Values that are yet to be looked at.
+  /// Values of a long object that are yet to be looked at.
   struct Fields {
     const Word* next;
     const Word* end;
   };
 
-  static constexpr std::size_t batchLength = 64;
+  void drain();
 
-  void fillBatch();
-  void markBatch();
-
-  std::vector<Fields> pending_;
-  std::array<Word, batchLength> batch_{};
-  std::size_t count_ = 0;
-  std::size_t bytes_ = 0;
+  OldSpace& old_;
+  WorkStack<const Word*> objects_;
+  std::vector<Fields> longFields_;
+  std::size_t words_ = 0;
 };
 
 }  // namespace paraml::gc

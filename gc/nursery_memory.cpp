@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cerrno>
-#include <system_error>
+
+#include "gc/pages.hpp"
 
 namespace paraml::gc {
 
@@ -30,15 +30,11 @@ constexpr Word spoiled = 0xDEAD'0000'DEAD'0000;
 
 }  // namespace
 
-NurseryMemory::NurseryMemory(std::size_t fixedBytes)
-    : bytes_(fixedBytes == 0 ? smallestBytes : std::min(fixedBytes, largestBytes)),
+NurseryMemory::NurseryMemory(std::size_t fixedBytes, std::size_t heapLimit)
+    : begin_(static_cast<Word*>(reservePages(Nursery::reservedBytes, "reserving the nursery"))),
+      bytes_(fixedBytes == 0 ? smallestBytes : std::min(fixedBytes, largestBytes)),
+      mostBytes_(std::clamp(heapLimit / 8, smallestBytes, largestBytes)),
       adapts_(fixedBytes == 0) {
-  void* memory = mmap(nullptr, Nursery::reservedBytes, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) {
-    throw std::system_error(errno, std::generic_category(), "reserving the nursery");
-  }
-  begin_ = static_cast<Word*>(memory);
   // The start has small pages, so that a cell which does little stays small.
   madvise(begin_ + smallestBytes / sizeof(Word) * 2, Nursery::reservedBytes - smallestBytes * 2,
           MADV_HUGEPAGE);
@@ -69,7 +65,7 @@ void NurseryMemory::recycle(std::size_t usedBytes, std::size_t survivingBytes,
 void NurseryMemory::adapt(std::size_t usedBytes, std::size_t survivingBytes) {
   quietCollections_ = survivingBytes < usedBytes / quietShare ? quietCollections_ + 1 : 0;
   if (survivingBytes > usedBytes / busyShare) {
-    bytes_ = std::min(bytes_ * 2, largestBytes);
+    bytes_ = std::min(bytes_ * 2, mostBytes_);
   } else if (quietCollections_ == quietRun) {
     bytes_ = std::max(bytes_ / 2, smallestBytes);
     quietCollections_ = 0;

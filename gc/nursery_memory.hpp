@@ -12,8 +12,8 @@ namespace paraml::gc {
 
 class NurseryMemory {
  public:
-  /// A size of 0 adapts.
-  explicit NurseryMemory(std::size_t fixedBytes);
+  /// A size of 0 adapts, and stays small beside the limit of the heap.
+  NurseryMemory(std::size_t fixedBytes, std::size_t heapLimit);
   NurseryMemory(const NurseryMemory&) = delete;
   NurseryMemory& operator=(const NurseryMemory&) = delete;
   ~NurseryMemory();
@@ -29,6 +29,7 @@ class NurseryMemory {
 
   Word* begin_ = nullptr;
   std::size_t bytes_;
+  std::size_t mostBytes_;
   std::size_t touchedBytes_ = 0;
   unsigned quietCollections_ = 0;
   bool adapts_;

@@ -1,157 +1,117 @@
 #include "gc/old_space.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <string>
 #include <utility>
 
-// Without GC_THREADS, Boehm's header leaves the creation of threads alone.
-#include <gc/gc.h>
-#include <gc/gc_inline.h>
-#include <gc/gc_mark.h>
+#include "gc/boehm.hpp"
 
 namespace paraml::gc {
 
 namespace {
 
-/// Below this the heap has small pages, so that a cell which does little stays small.
-constexpr std::size_t hugePagesFrom = std::size_t{2} << 20U;
-
-/// Boehm's hooks take no argument of ours.
-struct Hooks {
-  std::function<void()> trace;
-  std::size_t heapBytes = 0;
-} hooks;
-
-void startBoehm() {
-  if (GC_is_init_called() != 0) {
-    return;
-  }
-  GC_set_all_interior_pointers(0);
-  GC_set_no_dls(1);
-  GC_set_dont_precollect(1);
-  GC_set_warn_proc(GC_ignore_warn_proc);
-  // The heap doubles while it is small, in steps that are large enough for huge pages.
-  GC_set_free_space_divisor(1);
-  GC_init();
-  GC_disable();
-  // This replaces the scanning of C stacks.
-  GC_set_push_other_roots([] {});
-  // Tracing takes a marked object for one that it has been through. So it must come first, before
-  // Boehm marks whatever its own registers and frames seem to point to.
-  GC_set_on_collection_event([](GC_EventType event) {
-    if (event == GC_EVENT_MARK_START) {
-      hooks.trace();
-    }
-  });
-  GC_set_on_heap_resize([](GC_word bytes) { hooks.heapBytes = bytes; });
-}
-
-/// Boehm does scan its own frames, and so whatever earlier calls left in their unused words.
-[[gnu::noinline]] void clearStackBelow() {
-  std::array<char, 16384> stale;
-  explicit_bzero(stale.data(), stale.size());
-}
-
-/// Leaves an eighth for stacks, code and the rest of the machine.
-std::size_t defaultLimit() {
-  const auto pages = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES));
-  return pages / 8 * 7 * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-}
-
-std::string megabytes(std::size_t bytes) {
-  return std::to_string(bytes >> 20U) + " MB";
-}
+/// The bits of the one old space, while it is being traced.
+const WordBits* traced = nullptr;
 
 }  // namespace
 
-OldSpace::OldSpace(std::size_t leastBudget, std::size_t limit)
-    : leastBudget_(leastBudget), limit_(limit != 0 ? limit : defaultLimit()) {
-  startBoehm();
-  mapped_ = hooks.heapBytes;
-  setBudget();
+OldSpace::OldSpace(Gap& gap) : gap_(gap) {
+  boehm::start();
 }
 
-Word* OldSpace::refill(std::size_t bytes) {
-  void* list = nullptr;
-  GC_generic_malloc_many(bytes, GC_I_PTRFREE, &list);
-  // Boehm links a block's objects downwards. Programs walk them faster, and from one block into
-  // the next, if they were handed out upwards.
-  Word* upwards = nullptr;
-  for (Word* object = received(list); object != nullptr;) {
-    Word* below = reinterpret_cast<Word*>(std::exchange(*object, reinterpret_cast<Word>(upwards)));
-    upwards = std::exchange(object, below);
+Word* OldSpace::allocate(std::size_t size) {
+  if (size > smallSize) {
+    Word* object = boehm::allocate(size * sizeof(Word));
+    takenWords_ += object != nullptr ? size : 0;
+    return object;
   }
-  return upwards;
-}
-
-Word* OldSpace::allocateLarge(std::size_t bytes) {
-  return received(bytes <= limit_ ? GC_malloc_atomic_ignore_off_page(bytes) : nullptr);
-}
-
-Word* OldSpace::received(void* memory) {
-  if (memory == nullptr) {
-    exhausted(live_ + allocated_);
+  Search* search = searches_.data();
+  while (search->largestSize < size) {
+    ++search;
   }
-  // What makes Boehm map more memory is given the start of it.
-  if (hooks.heapBytes > mapped_ && hooks.heapBytes >= hugePagesFrom) {
-    const auto page = static_cast<Word>(sysconf(_SC_PAGESIZE));
-    madvise(reinterpret_cast<void*>(reinterpret_cast<Word>(memory) / page * page),
-            hooks.heapBytes - mapped_, MADV_HUGEPAGE);
+  Gap& gap = search == searches_.data() ? gap_ : search->gap;
+  if (gap.words() < size) {
+    const std::span<Word> found = findGap(*search, size);
+    if (found.empty()) {
+      return nullptr;
+    }
+    takenWords_ += found.size() - gap.words();
+    gap = {found.data(), found.data() + found.size()};
   }
-  mapped_ = hooks.heapBytes;
-  return static_cast<Word*>(memory);
+  return std::exchange(gap.next, gap.next + size);
 }
 
-void OldSpace::collect(const std::function<std::size_t()>& trace) {
-  // Nothing marks what is left on these lists, so the sweep will hand it out again.
-  freeLists_ = {};
-  hooks.trace = [&] { live_ = trace(); };
-  GC_enable();
-  clearStackBelow();
-  GC_gcollect();
-  GC_disable();
-  hooks.trace = nullptr;
-
-  allocated_ = 0;
-  // Any closer to the limit, the program would do little but collect.
-  if (live_ > limit_ - limit_ / 8) {
-    exhausted(live_);
+std::span<Word> OldSpace::findGap(Search& search, std::size_t size) {
+  while (true) {
+    if (const std::span<Word> found = bits_.claim(search.rest, size); !found.empty()) {
+      search.rest = {found.data() + found.size(), search.rest.data() + search.rest.size()};
+      return found;
+    }
+    search.rest = {};
+    if (search.nextChunk == keptChunks_) {
+      return addChunk();
+    }
+    search.rest = wordsOf(chunks_[search.nextChunk++]);
   }
-  setBudget();
 }
 
-bool OldSpace::mark(const Word* object) {
-  if (isMarked(object)) {
+std::span<Word> OldSpace::addChunk() {
+  // A block that can have no bits is left for the next collection to free.
+  while (Word* chunk = boehm::allocate(chunkWords * sizeof(Word))) {
+    if (bits_.cover(wordsOf(chunk))) {
+      chunks_.push_back(chunk);
+      return wordsOf(chunk);
+    }
+  }
+  return {};
+}
+
+std::size_t OldSpace::allocatedBytes() const {
+  std::size_t words = takenWords_ - gap_.words();
+  for (const Search& search : searches_) {
+    words -= search.gap.words();
+  }
+  return words * sizeof(Word);
+}
+
+void OldSpace::collect(const std::function<void()>& trace) {
+  // The other chunks have had no bit set since they were added.
+  for (Word* chunk : std::span(chunks_).first(keptChunks_)) {
+    bits_.clear(wordsOf(chunk));
+  }
+  markedLarge_.clear();
+  traced = &bits_;
+  boehm::collect([&] {
+    trace();
+    std::erase_if(chunks_, [&](Word* chunk) { return bits_.isClear(wordsOf(chunk)); });
+    std::ranges::for_each(chunks_, boehm::mark);
+  });
+  keptChunks_ = chunks_.size();
+  gap_ = {};
+  for (Search& search : searches_) {
+    search = {search.largestSize};
+  }
+  takenWords_ = 0;
+}
+
+void OldSpace::release() {
+  boehm::collectAndRelease([&] {
+    std::ranges::for_each(chunks_, boehm::mark);
+    std::ranges::for_each(markedLarge_, boehm::mark);
+  });
+  bits_.releaseClearPages();
+}
+
+bool OldSpace::markLarge(const Word* object) {
+  if (boehm::isMarked(object)) {
     return false;
   }
-  GC_set_mark_bit(object);
+  boehm::mark(object);
+  markedLarge_.push_back(object);
   return true;
 }
 
 bool OldSpace::isMarked(const Word* object) {
-  return GC_is_marked(object) != 0;
-}
-
-void OldSpace::setBudget() {
-  budget_ = std::min(std::max(leastBudget_, live_), limit_ - live_);
-}
-
-void OldSpace::exhausted(std::size_t wanted) const {
-  const std::string message =
-      "paraml: out of memory: the heap cannot hold " + megabytes(wanted) + "\n";
-  if (report_) {
-    report_(message);
-  } else {
-    std::fputs(message.c_str(), stderr);
-  }
-  std::fflush(nullptr);
-  std::_Exit(1);
+  return Header(*object).words() < smallSize ? traced->test(object) : boehm::isMarked(object);
 }
 
 }  // namespace paraml::gc

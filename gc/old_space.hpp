@@ -1,80 +1,84 @@
-// The old space: all that paraML asks of the Boehm collector.
+// The old space, in which nothing moves.
 //
-// Boehm allocates, keeps the mark bits, sweeps and returns memory to the OS. It never starts a
-// collection, and takes every object to be free of pointers: gc/marker.hpp does the tracing, since
-// headers say exactly which fields are values.
+// Small objects are packed end to end into chunks; each chunk, and each larger object, is one of
+// Boehm's blocks. Marking sets a bit for every word of a small object. There is no sweep: whatever
+// is still clear is a gap, and is found in the bits, without touching it, when room is wanted.
+// A chunk with no bit set goes back to Boehm.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <functional>
-#include <string_view>
+#include <span>
+#include <vector>
 
-#include "gc/value.hpp"
+#include "gc/heap.hpp"
+#include "gc/word_bits.hpp"
 
 namespace paraml::gc {
 
 class OldSpace {
  public:
-  /// A collection is due when what was allocated since the last one reaches the larger of
-  /// `leastBudget` and the live data. `limit` bounds the two together; 0 is the machine's memory.
-  OldSpace(std::size_t leastBudget, std::size_t limit);
+  /// Objects of at most this size, in words and with the header, go in chunks.
+  static constexpr std::size_t smallSize = Heap::packedWords + 1;
 
-  /// What an object takes, if `words` follow its header.
-  static constexpr std::size_t bytesFor(std::size_t words) {
-    return (words / granuleWords + 1) * granuleBytes;
-  }
+  /// `gap` is kept as the place for the next small objects. Its user takes words from it, and
+  /// calls `allocate` for an object that does not fit.
+  explicit OldSpace(Gap& gap);
 
-  /// Memory, not cleared, for a header and `words` more.
-  Word* allocate(std::size_t words) {
-    const std::size_t bytes = bytesFor(words);
-    allocated_ += bytes;
-    if (bytes > smallBytes) [[unlikely]] {
-      return allocateLarge(bytes);
+  /// `size` words, not cleared; null if the OS has no memory to give.
+  Word* allocate(std::size_t size);
+
+  /// Since the last collection.
+  std::size_t allocatedBytes() const;
+
+  /// Frees what `trace` does not mark. It may not allocate.
+  void collect(const std::function<void()>& trace);
+
+  /// Straight after `collect`: gives the free pages back to the OS.
+  void release();
+
+  /// For `trace`: whether the object was unmarked until now.
+  bool mark(const Word* object, std::size_t size) {
+    if (size > smallSize) [[unlikely]] {
+      return markLarge(object);
     }
-    Word*& list = freeLists_[bytes / granuleBytes];
-    Word* object = list != nullptr ? list : refill(bytes);
-    list = reinterpret_cast<Word*>(*object);
-    return object;
+    std::uint64_t* group = bits_.groupOf(object);
+    const unsigned bit = WordBits::bitOf(object);
+    if ((*group >> bit & 1U) != 0) {
+      return false;
+    }
+    WordBits::set(group, bit, size);
+    return true;
   }
 
-  /// Counts memory outside the heap that only a collection can release.
-  void charge(std::size_t bytes) { allocated_ += bytes; }
-
-  std::size_t allocatedBytes() const { return allocated_; }
-  std::size_t liveBytes() const { return live_; }
-  bool isDue() const { return allocated_ >= budget_; }
-
-  /// Frees what `trace` does not mark. It gives the bytes that it marked, and may not allocate.
-  void collect(const std::function<std::size_t()>& trace);
-
-  /// For `trace`. `mark` says whether the object was unmarked until now.
-  static bool mark(const Word* object);
   static bool isMarked(const Word* object);
 
-  void onExhaustion(std::function<void(std::string_view)> report) { report_ = std::move(report); }
-
  private:
-  static constexpr std::size_t granuleWords = 2;
-  static constexpr std::size_t granuleBytes = granuleWords * sizeof(Word);
-  /// Boehm's largest size with several objects to a block.
-  static constexpr std::size_t smallBytes = 2048;
+  static constexpr std::size_t chunkWords = (std::size_t{256} << 10U) / sizeof(Word);
 
-  Word* refill(std::size_t bytes);
-  Word* allocateLarge(std::size_t bytes);
-  Word* received(void* memory);
-  void setBudget();
-  [[noreturn]] void exhausted(std::size_t wanted) const;
+  /// One pass over the chunks that the last collection kept. Each range of sizes has its own, so
+  /// that a search for a wide gap does not pass over narrow ones for good.
+  struct Search {
+    std::size_t largestSize;
+    Gap gap;
+    std::size_t nextChunk = 0;
+    std::span<Word> rest;  ///< Of the chunk before that one
+  };
 
-  /// By size; linked through their first words.
-  std::array<Word*, smallBytes / granuleBytes + 1> freeLists_{};
-  std::size_t allocated_ = 0;
-  std::size_t live_ = 0;
-  std::size_t budget_ = 0;
-  std::size_t mapped_ = 0;
-  std::size_t leastBudget_;
-  std::size_t limit_;
-  std::function<void(std::string_view)> report_;
+  static std::span<Word> wordsOf(Word* chunk) { return {chunk, chunkWords}; }
+
+  std::span<Word> findGap(Search& search, std::size_t size);
+  std::span<Word> addChunk();
+  bool markLarge(const Word* object);
+
+  Gap& gap_;  ///< Stands for that of the first search
+  std::array<Search, 3> searches_{{{8}, {64}, {smallSize}}};
+  WordBits bits_;
+  std::vector<Word*> chunks_;  ///< First those that the last collection kept
+  std::size_t keptChunks_ = 0;
+  std::vector<const Word*> markedLarge_;
+  std::size_t takenWords_ = 0;  ///< Counting all of each gap that is in use
 };
 
 }  // namespace paraml::gc

@@ -2,7 +2,8 @@
 
 namespace paraml::gc {
 
-Promoter::Promoter(const Nursery& nursery, OldSpace& old) : nursery_(nursery), old_(old) {}
+Promoter::Promoter(const Nursery& nursery, Gap& gap, Allocator allocate)
+    : nursery_(nursery), gap_(gap), allocate_(std::move(allocate)) {}
 
 void Promoter::visitScattered(std::span<Word* const> slots) {
   constexpr std::size_t ahead = 8;
@@ -16,20 +17,28 @@ void Promoter::visitScattered(std::span<Word* const> slots) {
 }
 
 void Promoter::promote(Word* slot) {
-  // A local copy, which the stores below cannot be thought to change.
+  // Local copies, which the stores below cannot be thought to change.
   const Nursery nursery{.base = nursery_.base};
+  Gap gap = gap_;
+  Pending* top = pending_.bottom();
   Word* object = reinterpret_cast<Word*>(*slot);
   while (true) {
     Word* copy = newAddress(object);
     Pending first{};
     if (copy == nullptr) {
       // What was made just before or after an object is likely to survive with it.
-      constexpr std::ptrdiff_t nearWords = 32;
+      constexpr std::ptrdiff_t nearWords = 64;
       __builtin_prefetch(object - nearWords);
       __builtin_prefetch(object + nearWords);
       const Header header(*object);
       std::size_t index = header.words();
-      copy = old_.allocate(index);
+      if (index < gap.words() && index <= Heap::packedWords) [[likely]] {
+        copy = std::exchange(gap.next, gap.next + 1 + index);
+      } else {
+        gap_ = gap;
+        copy = allocate_(1 + index);
+        gap = gap_;
+      }
       *copy = header.bits();
       *object = reinterpret_cast<Word>(copy);
       for (const std::size_t scanned = header.scanned(); index > scanned; --index) {
@@ -41,7 +50,8 @@ void Promoter::promote(Word* slot) {
         if (nursery.isYoung(field)) {
           if (first.slot != nullptr) {
             __builtin_prefetch(first.object);
-            pending_.push_back(first);
+            top = pending_.withRoom(top, 1);
+            *top++ = first;
           }
           first = {copy + index, reinterpret_cast<Word*>(field)};
         }
@@ -49,15 +59,15 @@ void Promoter::promote(Word* slot) {
     }
     *slot = reinterpret_cast<Word>(copy);
     if (first.slot == nullptr) {
-      if (pending_.empty()) {
-        return;
+      if (top == pending_.bottom()) {
+        break;
       }
-      first = pending_.back();
-      pending_.pop_back();
+      first = *--top;
     }
     slot = first.slot;
     object = first.object;
   }
+  gap_ = gap;
 }
 
 }  // namespace paraml::gc

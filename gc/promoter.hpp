@@ -4,17 +4,20 @@
 // first field first, which lays lists and trees out in the order that programs walk them.
 #pragma once
 
+#include <functional>
 #include <span>
-#include <vector>
 
 #include "gc/heap.hpp"
-#include "gc/old_space.hpp"
+#include "gc/work_stack.hpp"
 
 namespace paraml::gc {
 
 class Promoter final : public RootVisitor {
  public:
-  Promoter(const Nursery& nursery, OldSpace& old);
+  /// Gives room, of so many words, for an object that does not go in the gap, which it may renew.
+  using Allocator = std::function<Word*(std::size_t size)>;
+
+  Promoter(const Nursery& nursery, Gap& gap, Allocator allocate);
 
   bool isMinor() const override { return true; }
 
@@ -42,8 +45,9 @@ class Promoter final : public RootVisitor {
   void promote(Word* slot);
 
   const Nursery& nursery_;
-  OldSpace& old_;
-  std::vector<Pending> pending_;
+  Gap& gap_;
+  Allocator allocate_;
+  WorkStack<Pending> pending_;
 };
 
 }  // namespace paraml::gc

@@ -23,7 +23,7 @@ struct MachineOptions {
   gc::HeapOptions heap;
   /// For tests: stacks move at every chance, and the old copy is spoiled.
   bool moveStacks = false;
-  /// A fiber that needs a larger stack ends the program, with a message.
+  /// A fiber that needs a larger stack raises StackOverflow.
   std::size_t stackLimitBytes = std::size_t{1} << 30U;
 };
 

@@ -2,7 +2,8 @@
 //
 // `_prim "name" : a * b -> c` calls the primitive `name` with two arguments. A primitive runs on
 // the C stack, may allocate freely, never collects, and raises no ML exception: it reports failure
-// in its result. Once it returns, the engine collects if the heap wants that.
+// in its result. Once it returns, the engine collects if the heap wants that. If it throws
+// std::bad_alloc, as the heap does for an object that cannot fit, the engine raises OutOfMemory.
 #pragma once
 
 #include <bit>

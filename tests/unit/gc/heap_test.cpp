@@ -5,6 +5,7 @@
 
 #include <catch2/catch.hpp>
 #include <random>
+#include <set>
 #include <vector>
 
 using namespace paraml::gc;
@@ -95,7 +96,7 @@ TEST_CASE("a raw field that looks like an old address keeps nothing alive") {
   record.fields()[1] = makeArray(heap, 100000).bits();
   const Root root(heap, record);
   heap.collectAll();
-  CHECK(heap.statistics().liveBytes == 32);
+  CHECK(heap.statistics().liveBytes == 24);
 }
 
 TEST_CASE("strings of every size class survive, with zero padding") {
@@ -119,7 +120,7 @@ TEST_CASE("a long list survives minor and major collections") {
   const Root list = makeList(heap, 200000, true);
   heap.collectAll();
   CHECK(heap.statistics().majorCollections > 3);
-  CHECK(heap.statistics().liveBytes == Approx(200000 * 64).epsilon(0.01));
+  CHECK(heap.statistics().liveBytes == 200000 * 48);
   CHECK(isList(list.get(), 200000));
 }
 
@@ -255,19 +256,73 @@ TEST_CASE("the nursery grows while much survives, and shrinks again") {
   CHECK(size() == first);
 }
 
-TEST_CASE("passing the limit ends the OS process with a message") {
-  const bool atOnce = GENERATE(false, true);
+TEST_CASE("the gaps between survivors are used again, by objects of every size") {
+  Heap heap(tiny);
+  constexpr std::size_t slots = 4000;
+  const Root table(heap, makeArray(heap, slots));
+  std::vector<std::string> model(slots);
+  std::set<Word> pages;
+  std::mt19937 random(2);
+  std::size_t allocated = 0;
+  for (std::size_t step = 0; step < 200000; ++step) {
+    const std::size_t index = random() % slots;
+    model[index].assign(random() % (std::size_t{8} << random() % 12), static_cast<char>(step));
+    heap.store(table.get(), index, heap.makeString(model[index]));
+    allocated += model[index].size();
+    if (heap.wantsCollection()) {
+      heap.collect();
+      pages.insert(table.get().field(index).bits() >> 16U);
+    }
+  }
+  heap.collectAll();
+  std::size_t wrong = 0;
+  for (std::size_t index = 0; index < slots; ++index) {
+    wrong += table.get().field(index).text() == model[index] ? 0 : 1;
+  }
+  CHECK(wrong == 0);
+  CHECK(allocated > 30 * heap.statistics().liveBytes);
+  CHECK((pages.size() << 16U) < 3 * heap.statistics().liveBytes);
+}
+
+TEST_CASE("objects that are born old lie end to end") {
+  Heap heap;
+  const Value first = heap.allocateOld(Header::fixed(Kind::Record, 2, 0));
+  const Value second = heap.allocateOld(Header::sequence(Kind::Bytes, 0));
+  CHECK(second.object() == first.object() + 3);
+  CHECK(heap.allocateOld(Header::ref(false)).object() == second.object() + 1);
+}
+
+TEST_CASE("large objects take the places of dead ones") {
+  Heap heap;
+  std::set<Word> places;
+  for (int count = 0; count < 100; ++count) {
+    const Root array(heap, heap.allocate(Header::sequence(Kind::Bytes, 16 << 20)));
+    places.insert(array.get().bits());
+    heap.collect();
+  }
+  CHECK(places.size() <= 6);
+}
+
+TEST_CASE("a heap near its limit says so, and refuses what could never fit") {
+  Heap heap({.limitBytes = 8 << 20});
+  CHECK(heap.hasRoomFor(6 << 20));
+  Root list = makeList(heap, 160000, true);
+  heap.collectAll();
+  CHECK(heap.isOverfull());
+  CHECK(!heap.hasRoomFor(0));
+  list = Root();
+  heap.collectAll();
+  CHECK(!heap.isOverfull());
+}
+
+TEST_CASE("passing twice the limit ends the OS process with a message") {
   int ends[2];
   REQUIRE(pipe(ends) == 0);
   const pid_t child = fork();
   if (child == 0) {
     dup2(ends[1], STDERR_FILENO);
     Heap heap({.limitBytes = 4 << 20});
-    if (atOnce) {
-      heap.allocate(Header::sequence(Kind::Raw64, Word{1} << 40U));
-    } else {
-      makeList(heap, 1000000, true);
-    }
+    makeList(heap, 1000000, true);
     _exit(0);
   }
   close(ends[1]);
