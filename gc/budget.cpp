@@ -11,7 +11,7 @@ namespace paraml::gc {
 
 namespace {
 
-constexpr std::size_t defaultLeast = std::size_t{16} << 20U;
+constexpr std::size_t defaultLeast = std::size_t{8} << 20U;
 
 /// With a nursery of a fixed size, the least budget is at most this many nurseries, so that a test
 /// with a tiny one has major collections too.

@@ -14,6 +14,9 @@ constexpr std::ptrdiff_t batchLength = 64;
 /// An object that starts within so many bytes of the last one is likely to be in the cache.
 constexpr Word nearBytes = 256;
 
+/// How far ahead of such a run of objects memory is fetched.
+constexpr std::ptrdiff_t streamWords = 256;
+
 /// Objects that are being fetched, the oldest first.
 class FetchQueue {
  public:
@@ -36,20 +39,26 @@ class FetchQueue {
   std::size_t taken_ = 0;
 };
 
-/// Pushes those that are objects, the first last. Without a branch, which could not be predicted.
-const Word** pushObjects(const Word** top, const Word* begin, const Word* end) {
+/// Of the values that are objects, gives the first, or null, and pushes the rest, the last first.
+const Word* takeObjects(const Word* begin, const Word* end, const Word**& top) {
+  const Word* first = nullptr;
   while (end != begin) {
-    const Word bits = *--end;
-    *top = reinterpret_cast<const Word*>(bits);
-    top += ~bits & 1U;
+    if (const Value value = Value::fromBits(*--end); !value.isImmediate()) {
+      if (first != nullptr) {
+        *top++ = first;
+      }
+      first = value.object();
+    }
   }
-  return top;
+  return first;
 }
 
 }  // namespace
 
 void Marker::visit(Word& slot) {
-  objects_.top() = pushObjects(objects_.top(), &slot, &slot + 1);
+  if (const Value value = Value::fromBits(slot); !value.isImmediate()) {
+    *objects_.top()++ = value.object();
+  }
   if (objects_.top() - objects_.bottom() == batchLength) {
     drain();
   }
@@ -64,23 +73,25 @@ void Marker::drain() {
   FetchQueue fetched;
   const Word** top = objects_.top();
   const Word* object = nullptr;
+  const Word* next = nullptr;  // Stands for the top of the stack, if it is not null
   std::size_t words = 0;
   while (true) {
-    if (top != objects_.bottom()) {
-      const Word* next = *--top;
-      if (reinterpret_cast<Word>(next) - reinterpret_cast<Word>(object) < nearBytes) {
-        object = next;
+    if (next != nullptr || top != objects_.bottom()) {
+      const Word* found = next != nullptr ? std::exchange(next, nullptr) : *--top;
+      if (reinterpret_cast<Word>(found) - reinterpret_cast<Word>(object) < nearBytes) [[likely]] {
+        object = found;
+        __builtin_prefetch(object + streamWords);
       } else if (fetched.isFull()) {
         object = fetched.take();
-        fetched.add(next);
+        fetched.add(found);
       } else {
-        fetched.add(next);
+        fetched.add(found);
         continue;
       }
-    } else if (!longFields_.empty() && !fetched.isFull()) {
+    } else if (!longFields_.empty()) {
       Fields& fields = longFields_.back();
       const Word* end = fields.next + std::min(fields.end - fields.next, batchLength);
-      top = pushObjects(top, std::exchange(fields.next, end), end);
+      next = takeObjects(std::exchange(fields.next, end), end, top);
       if (end == fields.end) {
         longFields_.pop_back();
       }
@@ -101,7 +112,8 @@ void Marker::drain() {
     if (scanned > batchLength) [[unlikely]] {
       longFields_.push_back({object + 1, object + 1 + scanned});
     } else {
-      top = pushObjects(objects_.withRoom(top, scanned), object + 1, object + 1 + scanned);
+      top = objects_.withRoom(top, batchLength);
+      next = takeObjects(object + 1, object + 1 + scanned, top);
     }
   }
   objects_.top() = top;

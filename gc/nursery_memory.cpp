@@ -24,6 +24,10 @@ constexpr std::size_t busyShare = 25;
 constexpr std::size_t quietShare = 400;
 constexpr unsigned quietRun = 8;
 
+/// The start has small pages, so that a cell which does little stays small.
+constexpr std::size_t smallPagedBytes = megabyte / 4;
+constexpr std::size_t hugePageBytes = 2 * megabyte;
+
 /// So small a nursery is a test's. What is left in it is spoiled, so that stale pointers fault.
 constexpr std::size_t testBytes = std::size_t{64} << 10U;
 constexpr Word spoiled = 0xDEAD'0000'DEAD'0000;
@@ -31,17 +35,18 @@ constexpr Word spoiled = 0xDEAD'0000'DEAD'0000;
 }  // namespace
 
 NurseryMemory::NurseryMemory(std::size_t fixedBytes, std::size_t heapLimit)
-    : begin_(static_cast<Word*>(reservePages(Nursery::reservedBytes, "reserving the nursery"))),
+    : mapping_(reservePages(Nursery::reservedBytes + hugePageBytes, "reserving the nursery")),
       bytes_(fixedBytes == 0 ? smallestBytes : std::min(fixedBytes, largestBytes)),
       mostBytes_(std::clamp(heapLimit / 8, smallestBytes, largestBytes)),
       adapts_(fixedBytes == 0) {
-  // The start has small pages, so that a cell which does little stays small.
-  madvise(begin_ + smallestBytes / sizeof(Word) * 2, Nursery::reservedBytes - smallestBytes * 2,
-          MADV_HUGEPAGE);
+  const Word huge = (reinterpret_cast<Word>(mapping_) + smallPagedBytes + hugePageBytes - 1) /
+                    hugePageBytes * hugePageBytes;
+  begin_ = reinterpret_cast<Word*>(huge - smallPagedBytes);
+  madvise(reinterpret_cast<void*>(huge), Nursery::reservedBytes - smallPagedBytes, MADV_HUGEPAGE);
 }
 
 NurseryMemory::~NurseryMemory() {
-  munmap(begin_, Nursery::reservedBytes);
+  munmap(mapping_, Nursery::reservedBytes + hugePageBytes);
 }
 
 void NurseryMemory::recycle(std::size_t usedBytes, std::size_t survivingBytes,
@@ -64,8 +69,13 @@ void NurseryMemory::recycle(std::size_t usedBytes, std::size_t survivingBytes,
 
 void NurseryMemory::adapt(std::size_t usedBytes, std::size_t survivingBytes) {
   quietCollections_ = survivingBytes < usedBytes / quietShare ? quietCollections_ + 1 : 0;
+  promotedBytes_ += survivingBytes;
   if (survivingBytes > usedBytes / busyShare) {
-    bytes_ = std::min(bytes_ * 2, mostBytes_);
+    // A fresh page costs about as much as promoting a page, so a brief spell is not worth any.
+    if (bytes_ * 2 <= touchedBytes_ || promotedBytes_ >= bytes_ / 2) {
+      bytes_ = std::min(bytes_ * 2, mostBytes_);
+      promotedBytes_ = 0;
+    }
   } else if (quietCollections_ == quietRun) {
     bytes_ = std::max(bytes_ / 2, smallestBytes);
     quietCollections_ = 0;

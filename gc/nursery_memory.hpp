@@ -27,10 +27,12 @@ class NurseryMemory {
  private:
   void adapt(std::size_t usedBytes, std::size_t survivingBytes);
 
+  void* mapping_;
   Word* begin_ = nullptr;
   std::size_t bytes_;
   std::size_t mostBytes_;
   std::size_t touchedBytes_ = 0;
+  std::size_t promotedBytes_ = 0;  ///< Since the size last grew
   unsigned quietCollections_ = 0;
   bool adapts_;
 };

@@ -27,9 +27,12 @@ void Promoter::promote(Word* slot) {
     Pending first{};
     if (copy == nullptr) {
       // What was made just before or after an object is likely to survive with it.
-      constexpr std::ptrdiff_t nearWords = 64;
+      constexpr std::ptrdiff_t nearWords = 48;
+      constexpr std::ptrdiff_t farWords = 256;
       __builtin_prefetch(object - nearWords);
       __builtin_prefetch(object + nearWords);
+      __builtin_prefetch(object - farWords);
+      __builtin_prefetch(object + farWords);
       const Header header(*object);
       std::size_t index = header.words();
       if (index < gap.words() && index <= Heap::packedWords) [[likely]] {
