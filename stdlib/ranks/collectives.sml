@@ -159,7 +159,8 @@ struct
           fun reach known = if known > index then known else reach (2 * known)
           val known = reach partners
           val other =
-            if index < partners then (giveOne turn (self + width, value); takeOne turn (self + width))
+            if index < partners
+            then (giveOne turn (self + width, value); takeOne turn (self + width))
             else takeOne turn (self - known div 2)
           fun pass known =
             if index + known >= width then ()

@@ -138,7 +138,8 @@ struct
       case Channel.poll own of
         NONE =>
           if sender = id post then NONE
-          else Channel.select [Channel.on (own, SOME), Channel.closed (mailbox (post, sender), ended)]
+          else Channel.select [Channel.on (own, SOME),
+                               Channel.closed (mailbox (post, sender), ended)]
       | letter => letter
     end
 

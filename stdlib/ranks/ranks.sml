@@ -25,7 +25,8 @@ struct
   fun placement ({rows, cols} : shape) : int -> int =
     let
       val machine = Cell.shape ()
-      val living = Vector.fromList (List.filter Cell.alive (List.tabulate (Cell.count (), fn c => c)))
+      val living =
+        Vector.fromList (List.filter Cell.alive (List.tabulate (Cell.count (), fn c => c)))
       val cells = Vector.length living
       val home = getOpt (Cell.self (), 0)
       val corner = Cell.position home
@@ -130,7 +131,8 @@ struct
 
   fun barrier (rank : t) : unit = Collectives.barrier (#post rank, Post.nothing)
 
-  fun broadcast (over : t * 'a topic) : int -> (unit -> 'a) -> 'a = Collectives.broadcast (link over)
+  fun broadcast (over : t * 'a topic) : int -> (unit -> 'a) -> 'a =
+    Collectives.broadcast (link over)
   fun scatter (over : t * 'a topic) : int -> (unit -> 'a list) -> 'a =
     Collectives.scatter (link over)
   fun gather (over : t * 'a topic) : int -> 'a -> 'a list option = Collectives.gather (link over)

@@ -27,7 +27,8 @@ fun wrong rank =
        ("bracketing", atRoot (Ranks.allReduce text bracket (name i))
                       = Ranks.reduce text root bracket (name i)),
        ("scan", Ranks.scan text op^ (name i) = names (i + 1)),
-       ("scanBefore", Ranks.scanBefore text op^ (name i) = (if i = 0 then NONE else SOME (names i)))]
+       ("scanBefore", Ranks.scanBefore text op^ (name i)
+                      = (if i = 0 then NONE else SOME (names i)))]
   in
     map #1 (List.filter (not o #2) checks)
   end
