@@ -1,0 +1,97 @@
+structure Server :> SERVER =
+struct
+  structure Worker = InternalServerWorker
+  structure Supervisor = InternalServerSupervisor
+
+  (* An address never changes, so that the tasks of a farm may capture it. *)
+  type 'request t = {supervisor : 'request Supervisor.t, first : 'request Worker.t}
+  type ('request, 'state) behaviour = {init : unit -> 'state, serve : 'request * 'state -> 'state}
+  type 'answer reply = 'answer Worker.reply
+
+  exception Timeout
+  exception Restarted of exn
+  exception Dead of exn
+
+  fun supervise (limit : {restarts : int, within : Time.time option})
+                (behaviour : ('request, 'state) behaviour) : 'request t =
+    if #restarts limit < 0 then raise Size
+    else
+      let val (supervisor, first) = Supervisor.start limit behaviour
+      in {supervisor = supervisor, first = first} end
+
+  fun start (behaviour : ('request, 'state) behaviour) : 'request t =
+    supervise {restarts = 0, within = NONE} behaviour
+
+  fun on (cell : int) (create : 'a -> 'request t) (argument : 'a) : 'request t =
+    let
+      val made = ref NONE
+      fun firstWorker () = (made := SOME (create argument); #first (valOf (!made)))
+    in
+      ignore (Process.on cell firstWorker ());
+      valOf (!made)
+    end
+
+  fun answer (reply : 'answer reply, value : 'answer) : unit = Worker.answer (reply, value)
+
+  fun hasEnded worker =
+    Channel.select [Process.ended (worker, fn () => true),
+                    Channel.after (Time.zeroTime, fn () => false)]
+
+  fun current ({supervisor, first} : 'request t) : 'request Worker.t option =
+    let
+      fun from worker =
+        if hasEnded worker then Option.mapPartial from (Supervisor.successor (supervisor, worker))
+        else SOME worker
+    in
+      from first
+    end
+
+  fun dead (server : 'request t) = raise Dead (Supervisor.cause (#supervisor server))
+
+  fun deliver (server, letter) =
+    case current server of
+      SOME worker => (Channel.send (Process.channels worker, letter); worker)
+    | NONE => dead server
+
+  fun send (server : 'request t, request : 'request) : unit =
+    ignore (deliver (server, Worker.cast request))
+
+  (* Each call has a mailbox of its own, so a late answer has nowhere else to go. *)
+  fun callUntil (timeOut : 'answer Channel.choice list) (server : 'request t, request) : 'answer =
+    let
+      val reply as {box, ...} = {box = Channel.new (), answered = ref false}
+      val worker = deliver (server, Worker.call (request reply, reply))
+      fun workerEnded () =
+        case Supervisor.successor (#supervisor server, worker) of
+          SOME _ => raise Restarted (Supervisor.causeOfEnd worker)
+        | NONE => dead server
+      fun lifeEnded witness () =
+        case Process.outcome witness of
+          Process.Returned failure => raise Restarted failure
+        | _ => workerEnded ()
+      fun wait ended = Channel.select (Channel.on (box, notified) :: ended :: timeOut)
+      and notified (Worker.Answer value) = value
+        | notified (Worker.HeldBy witness) = wait (Process.ended (witness, lifeEnded witness))
+    in
+      wait (Process.ended (worker, workerEnded))
+    end
+
+  fun call (server : 'request t, request : 'answer reply -> 'request) : 'answer =
+    callUntil [] (server, request)
+
+  fun callWithin (limit : Time.time)
+                 (server : 'request t, request : 'answer reply -> 'request) : 'answer =
+    callUntil [Channel.at (Time.+ (Time.now (), limit), fn () => raise Timeout)] (server, request)
+
+  fun awaitEnd worker = Channel.select [Process.ended (worker, ignore)]
+
+  (* The order is lost if the worker's cell dies first, and is then given to the next. *)
+  fun stop (server : 'request t) : unit =
+    case current server of
+      NONE => ()
+    | SOME worker =>
+        (Channel.send (Process.channels worker, Worker.stop); awaitEnd worker; stop server)
+
+  fun kill (server : 'request t) : unit =
+    Option.app (fn worker => (Process.cancel worker; awaitEnd worker)) (current server)
+end
