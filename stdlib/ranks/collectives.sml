@@ -24,16 +24,30 @@ struct
   fun giveOne turn (receiver, value) = Post.give turn (receiver, [value])
   fun takeOne turn sender = hd (Post.take turn sender)
 
-  fun broadcast (link : 'a link) (root : int) (make : unit -> 'a) : 'a =
-    let val turn = Post.begin link (Post.Broadcast, root)
-    in
-      if #1 (place link) <> root then takeOne turn root
-      else let val value = make () in Post.giveToOthers turn [value]; value end
-    end
-
   (* Items that are not combined move along wide trees. Among few ranks each is then copied once,
      and among a thousand twice, with no rank handling more than about sixty messages. *)
   val radix = 32
+
+  (* Few ranks get the root's values by one broadcast. Many would each have to read past all the
+     others' addresses in it, so there those who have the values double in each step. *)
+  fun spread turn (self, count) root make =
+    let
+      val node = (self - root) mod count
+      fun rankOf node = (node + root) mod count
+      fun beyond width = if width > node then width else beyond (2 * width)
+      fun pass (width, values) =
+        if node + width >= count then values
+        else (Post.give turn (rankOf (node + width), values); pass (2 * width, values))
+    in
+      if count > radix then
+        pass (beyond 1, if node = 0 then make ()
+                        else Post.take turn (rankOf (node - beyond 1 div 2)))
+      else if node = 0 then let val values = make () in Post.giveToOthers turn values; values end
+      else Post.take turn root
+    end
+
+  fun broadcast (link : 'a link) (root : int) (make : unit -> 'a) : 'a =
+    hd (spread (Post.begin link (Post.Broadcast, root)) (place link) root (fn () => [make ()]))
 
   (* In the tree with root 0, a node's subtree is the `size` nodes from itself on. *)
   fun subtree (node, count) =
@@ -89,11 +103,8 @@ struct
 
   fun allGather (link : 'a link) (value : 'a) : 'a list =
     let val turn = Post.begin link (Post.AllGather, 0)
-    in
-      case collect turn (place link) 0 value of
-        SOME items => (Post.giveToOthers turn items; items)
-      | NONE => Post.take turn 0
-    end
+        val gathered = collect turn (place link) 0 value
+    in spread turn (place link) 0 (fn () => valOf gathered) end
 
   (* Bruck's algorithm. Slot d holds an item whose whole way is d ranks forwards, and each round
      moves it by one digit of d. *)

@@ -3,10 +3,7 @@ signature INTERNAL_RANKS_POST =
 sig
   type t
   type letter
-
-  (* `returned` is asked only of a rank that has ended, and is false if it failed. *)
-  type directory = {mailboxes : letter Channel.t vector, returned : int -> bool}
-  val new : int * directory -> t
+  val new : {id : int, own : letter Channel.t, directory : letter InternalRanksDirectory.t} -> t
   val id : t -> int
   val count : t -> int
 
@@ -74,26 +71,24 @@ struct
   exception Nothing
   val nothing : unit topic = {wrap = fn _ => Nothing, unwrap = fn _ => SOME [()]}
 
-  type directory = {mailboxes : letter Channel.t vector, returned : int -> bool}
-
   (* A topic gets a shelf when the rank first receives on it. Until then its mail is `unclaimed`,
      the latest first. *)
   type t =
     {id : int,
-     mailboxes : letter Channel.t vector,
-     returned : int -> bool,
+     own : letter Channel.t,
+     others : letter InternalRanksDirectory.view,
      turns : int ref,
      collective : (stamp * exn) shelf,
      shelves : {accepts : exn -> bool, shelf : exn shelf} list ref,
      unclaimed : (int * exn) list ref}
 
-  fun new (id : int, {mailboxes, returned} : directory) : t =
-    {id = id, mailboxes = mailboxes, returned = returned, turns = ref 0,
+  fun new {id : int, own : letter Channel.t, directory : letter InternalRanksDirectory.t} : t =
+    {id = id, own = own, others = InternalRanksDirectory.view directory, turns = ref 0,
      collective = ref Senders.empty, shelves = ref [], unclaimed = ref []}
 
   fun id (post : t) : int = #id post
-  fun count (post : t) : int = Vector.length (#mailboxes post)
-  fun mailbox (post : t, rank) = Vector.sub (#mailboxes post, rank)
+  fun count (post : t) : int = #count (#others post)
+  fun mailbox (post : t, rank) = #mailbox (#others post) rank
 
   fun findShelf (post : t) value =
     Option.map #shelf (List.find (fn {accepts, ...} => accepts value) (!(#shelves post)))
@@ -130,10 +125,8 @@ struct
 
   (* The next letter from anyone, or NONE once no more can come from `sender`. If that has failed,
      this rank is about to be stopped, and must not hide the cause with a failure of its own. *)
-  fun await (post : t, sender) =
-    let
-      val own = mailbox (post, id post)
-      fun ended () = if #returned post sender then NONE else Channel.select []
+  fun await (post as {own, others, ...} : t, sender) =
+    let fun ended () = if #returned others sender then NONE else Channel.select []
     in
       case Channel.poll own of
         NONE =>
@@ -172,7 +165,7 @@ struct
       fun wait () =
         case Senders.firsti (!shelf) of
           SOME (sender, _) => (sender, opened topic (valOf (unshelve shelf sender)))
-        | NONE => (putAside post (Channel.recv (mailbox (post, id post))); wait ())
+        | NONE => (putAside post (Channel.recv (#own post)); wait ())
     in
       wait ()
     end
@@ -193,12 +186,11 @@ struct
     Channel.send (mailbox (#post turn, receiver), letterOf turn values)
 
   fun giveToOthers (turn as {post, ...} : 'a turn) (values : 'a list) : unit =
-    let fun other (rank, box, boxes) = if rank = id post then boxes else box :: boxes
-    in
-      case Vector.foldri other [] (#mailboxes post) of
-        [] => ()
-      | others => Channel.broadcast (others, letterOf turn values)
-    end
+    case List.filter (fn rank => rank <> id post) (List.tabulate (count post, fn rank => rank)) of
+      [] => ()
+    | [other] => give turn (other, values)
+    | others =>
+        Channel.broadcast (map (fn rank => mailbox (post, rank)) others, letterOf turn values)
 
   fun describe ({number, operation, root} : stamp) =
     let fun rooted name = name ^ " with root " ^ Int.toString root

@@ -43,31 +43,23 @@ struct
       else inOrder
     end
 
-  (* A form's image travels only when it is used, so ranks that agree never pay for the handles. *)
-  fun inquest ranks : int -> bool =
-    let
-      fun judge () rank =
-        case Process.outcome (Vector.sub (ranks, rank)) of Process.Returned _ => true | _ => false
-    in
-      Process.result o Process.form ignore judge
-    end
-
   fun launch (shape : shape) (body : t -> 'a -> 'r) (inputs : 'a list) : 'r list =
     Process.scope (fn () =>
       let
-        fun enter {mail = _, directory} (id, input) =
-          body {post = Post.new (id, Channel.recv directory), shape = shape} input
+        fun enter {mail, directory} (id, input) =
+          body {post = Post.new {id = id, own = mail, directory = Channel.recv directory},
+                shape = shape}
+               input
         val form = Process.form (fn () => {mail = Channel.new (), directory = Channel.new ()}) enter
         val cellOf = placement shape
         fun start (_, []) = []
           | start (id, input :: rest) =
               Process.on (cellOf id) form (id, input) :: start (id + 1, rest)
         val ranks = start (0, inputs)
-        val channels = map Process.channels ranks
       in
-        Channel.broadcast (map #directory channels,
-                           {mailboxes = Vector.fromList (map #mail channels),
-                            returned = inquest (Vector.fromList ranks)});
+        Channel.broadcast (map (#directory o Process.channels) ranks,
+                           InternalRanksDirectory.new {ranks = Vector.fromList ranks,
+                                                       mailbox = #mail, cellOf = cellOf});
         Process.results ranks
       end)
 
