@@ -23,7 +23,7 @@ Cell::Cell(CellOptions options, interp::Machine& machine, Network& network, Supe
       network_(network),
       supervisor_(supervisor),
       meter_(options_, network, machine.heap()),
-      names_(options_.self, options_.simulated),
+      names_({options_.self, options_.incarnation}, options_.shape.nodes(), options_.simulated),
       packer_(machine),
       sharing_(*this),
       post_(*this),
@@ -36,6 +36,9 @@ Cell::Cell(CellOptions options, interp::Machine& machine, Network& network, Supe
       processes_(*this),
       ending_(*this),
       census_(*this),
+      flow_(*this),
+      roster_(*this),
+      deadlock_(*this),
       main_(processes_.add(Process::Role::Main)) {}
 
 void Cell::step() {
@@ -47,6 +50,9 @@ void Cell::step() {
   }
   if (scheduler_.watchesDescriptors()) {
     scheduler_.pollDescriptors();
+  }
+  if (flow_.due() && *flow_.due() <= network_.now()) {
+    flow_.grow(network_.now());
   }
   const bool runs = scheduler_.hasReady();
   if (runs) {
@@ -60,6 +66,7 @@ void Cell::step() {
   sharing_.trim();
   post_.noteActivity(runs, !scheduler_.hasReady());
   post_.flush();
+  deadlock_.advance();
   if (post_.choresDue() && *post_.choresDue() <= network_.now()) {
     post_.flushChores();
   }
@@ -72,7 +79,7 @@ bool Cell::idle() const {
 std::optional<Time> Cell::deadline() const {
   std::optional<Time> earliest;
   for (const std::optional<Time>& due :
-       {scheduler_.nextTimer(), post_.choresDue(), post_.idleDue()}) {
+       {scheduler_.nextTimer(), post_.choresDue(), post_.idleDue(), flow_.due(), deadlock_.due()}) {
     earliest = !earliest || (due && due < earliest) ? due : earliest;
   }
   return earliest;
@@ -99,6 +106,7 @@ void Cell::startMain(gc::Value closure) {
 }
 
 void Cell::wakeMain() {
+  deadlock_.disturb();
   if (main_.fiber) {
     scheduler_.wake(main_);
   }
@@ -132,6 +140,9 @@ void Cell::receive(NodeId from, std::string_view packet) {
   Load load;
   reader(load);
   placement_.heard(from, load);
+  if (load != Load::unknown()) {
+    post_.countReceived(from);
+  }
   while (reader.remaining() > 0) {
     const std::size_t before = reader.remaining();
     Frame frame = reader.frame();
@@ -147,54 +158,70 @@ void Cell::receive(NodeId from, std::string_view packet) {
 }
 
 void Cell::lose(NodeId cell, const std::string& reason) {
-  throw CellLost(fmt::format("cell {} died ({})", cell, reason));
+  roster_.lose(cell, reason);
 }
 
 void Cell::handle(NodeId from, Frame& frame) {
-  std::visit(Overloaded{
-                 [&](frame::Code& code) { post_.receive(from, code); },
-                 [&](frame::Lease& lease) { sharing_.receive(from, lease); },
-                 [&](frame::EndLease& end) { sharing_.receive(from, end); },
-                 [&](frame::Mail& mail) { mailboxes_.receive(mail); },
-                 [&](frame::Broadcast& broadcast) { mailboxes_.receive(broadcast); },
-                 [&](frame::Spawn& spawn) { processes_.receive(from, spawn); },
-                 [&](frame::Watch& watch) { processes_.receive(from, watch); },
-                 [&](frame::Running& running) { processes_.receive(running); },
-                 [&](frame::Ended& ended) { processes_.receive(ended); },
-                 [&](frame::Cancel& cancel) {
-                   processes_.cancel(names_.atHome<ProcessName>(cancel.process));
-                 },
-                 [&](frame::CloseScope& close) { scopes_.receive(from, close); },
-                 [&](frame::ScopeClosed& closed) { scopes_.receive(closed); },
-                 [&](frame::FetchImage& fetch) {
-                   forms_.offer(names_.atHome<FormName>(fetch.form), from);
-                 },
-                 [&](frame::Image& image) { forms_.receive(image); },
-                 [&](frame::DropImage& drop) { forms_.receive(drop); },
-                 [&](frame::Arrive& arrive) { meetings_.receive(from, arrive); },
-                 [&](frame::Met& met) { meetings_.receive(met); },
-                 [&](frame::Release& release) {
-                   names_.takeBack(release.kind, release.name, release.weight, from);
-                 },
-                 [&](frame::Forget& forget) { names_.forget(forget.name); },
-                 [&](frame::Print& print) { output_.receive(from, print); },
-                 [&](frame::Printed& printed) { output_.receive(printed); },
-                 [&](frame::Report& failure) { report(from, failure.outcome); },
-                 [&](frame::Exit& exit) { ending_.receive(exit); },
-                 [&](frame::Stop& stop) { ending_.receive(stop); },
-                 [&](frame::Stopped& stopped) { ending_.receive(from, stopped); },
-                 [&](frame::Survey& survey) { census_.receive(from, survey); },
-                 [&](frame::Status& status) { census_.receive(from, status); },
-             },
-             frame);
+  std::visit(
+      Overloaded{
+          [&](frame::Code& code) { post_.receive(from, code); },
+          [&](frame::Lease& lease) { sharing_.receive(from, lease); },
+          [&](frame::EndLease& end) { sharing_.receive(from, end); },
+          [&](frame::Mail& mail) { mailboxes_.receive(mail); },
+          [&](frame::Broadcast& broadcast) { mailboxes_.receive(broadcast); },
+          [&](frame::Spawn& spawn) { processes_.receive(from, spawn); },
+          [&](frame::Watch& watch) { processes_.receive(from, watch); },
+          [&](frame::Running& running) { processes_.receive(running); },
+          [&](frame::Ended& ended) { processes_.receive(ended); },
+          [&](frame::Cancel& cancel) { processes_.cancel(processes_.atHome(cancel.process)); },
+          [&](frame::CloseScope& close) { scopes_.receive(from, close); },
+          [&](frame::ScopeClosed& closed) { scopes_.receive(from, closed); },
+          [&](frame::AdoptScope& adopt) { scopes_.receive(from, adopt); },
+          [&](frame::FetchImage& fetch) {
+            forms_.offer(names_.atHome<FormName>(fetch.form), from);
+          },
+          [&](frame::Image& image) { forms_.receive(image); },
+          [&](frame::DropImage& drop) { forms_.receive(drop); },
+          [&](frame::Arrive& arrive) { meetings_.receive(from, arrive); },
+          [&](frame::Met& met) { meetings_.receive(met); },
+          [&](frame::Release& release) {
+            names_.takeBack(release.kind, release.name, release.weight, from);
+          },
+          [&](frame::Forget& forget) { names_.forget(forget.name); },
+          [&](frame::Print& print) { output_.receive(from, print); },
+          [&](frame::Printed& printed) { output_.receive(printed); },
+          [&](frame::Report& failure) { report(from, failure.outcome); },
+          [&](frame::Exit& exit) { ending_.receive(exit); },
+          [&](frame::Stop& stop) { ending_.receive(stop); },
+          [&](frame::Stopped& stopped) { ending_.receive(from, stopped); },
+          [&](frame::Survey& survey) { census_.receive(from, survey); },
+          [&](frame::Status& status) { census_.receive(from, status); },
+          [&](frame::AskRoom& ask) { flow_.receive(from, ask); },
+          [&](frame::Room& room) { flow_.receive(room); },
+          [&](frame::Paused& paused) { flow_.receive(paused); },
+          [&](frame::News& news) { roster_.receive(from, news); },
+          [&](frame::Heard& heard) { roster_.receive(from, heard); },
+          [&](frame::Probe& probe) { deadlock_.receive(probe); },
+          [&](frame::Still& still) { deadlock_.receive(from, still); },
+          [&](frame::Explain& explain) { deadlock_.receive(from, explain); },
+          [&](frame::Failure& failure) { deadlock_.receive(from, failure); },
+          [&](frame::Explanation& explanation) { deadlock_.receive(from, explanation); },
+      },
+      frame);
+}
+
+std::string Cell::describeFailure(const Outcome& outcome) {
+  if (outcome.kind == Outcome::Kind::Raised) {
+    return supervisor().describeRaise(packer_.unpack(outcome.value), outcome.text);
+  }
+  return "Marshal.Unsendable: " + outcome.text;
 }
 
 void Cell::report(NodeId from, const Outcome& outcome) {
-  if (outcome.kind == Outcome::Kind::Raised) {
-    supervisor().reportRaised(from, packer_.unpack(outcome.value), outcome.text);
-  } else {
-    supervisor().reportUnsendable(from, outcome.text);
-  }
+  supervisor().writeLines(
+      interp::StandardStream::Error,
+      fmt::format("paraml: a process on cell {} failed, and nobody asked for its result: {}\n",
+                  from, describeFailure(outcome)));
 }
 
 void Cell::runProcesses() {
@@ -218,6 +245,9 @@ std::int64_t Cell::runNext(std::int64_t fuel, std::int64_t slice) {
   // Mail for which the main process waited may still wake it after it has been aborted.
   if (!process.fiber && (&process == &main_ || !processes_.prepare(process))) {
     scheduler_.finish(Next::Waits);
+    if (&process != &main_) {
+      processes_.finishUnprepared(process);
+    }
     return 0;
   }
   if (process.sliceLeft <= 0) {
@@ -284,7 +314,9 @@ void Cell::retire(Name& name) {
     return;
   }
   for (const NodeId keeper : names_.keepers(name.id())) {
-    post_.sendLater(keeper, frame::Forget{.name = name.id()});
+    if (roster_.isAlive(keeper)) {
+      post_.sendLater(keeper, frame::Forget{.name = name.id()});
+    }
   }
   if (name.kind() == NameKind::Process) {
     processes_.reportIfUnasked(static_cast<ProcessName&>(name));

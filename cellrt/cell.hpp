@@ -6,7 +6,9 @@
 #include <algorithm>
 
 #include "cellrt/census.hpp"
+#include "cellrt/deadlock.hpp"
 #include "cellrt/ending.hpp"
+#include "cellrt/flow.hpp"
 #include "cellrt/forms.hpp"
 #include "cellrt/mailboxes.hpp"
 #include "cellrt/meetings.hpp"
@@ -15,6 +17,7 @@
 #include "cellrt/placement.hpp"
 #include "cellrt/post.hpp"
 #include "cellrt/processes.hpp"
+#include "cellrt/roster.hpp"
 #include "cellrt/scheduler.hpp"
 #include "cellrt/scopes.hpp"
 #include "cellrt/sharing.hpp"
@@ -34,11 +37,6 @@ struct CellOptions {
   std::size_t sharingBytes = 0;  ///< The budget for remembered graphs
   Detail detail = Detail::Nothing;
   Time origin{};  ///< When the run began
-};
-
-/// A cell has died, and the run cannot go on.
-struct CellLost : std::runtime_error {
-  using std::runtime_error::runtime_error;
 };
 
 /// How the main process ended what it was last given.
@@ -106,6 +104,9 @@ class Cell final : private Network::Receiver {
 
   Load load() const;
 
+  /// Only on the host.
+  std::string describeFailure(const Outcome& outcome);
+
   const CellOptions& options() const { return options_; }
   const Shape& shape() const { return options_.shape; }
   NodeId self() const { return options_.self; }
@@ -129,6 +130,9 @@ class Cell final : private Network::Receiver {
   Processes& processes() { return processes_; }
   Ending& ending() { return ending_; }
   Census& census() { return census_; }
+  Flow& flow() { return flow_; }
+  Roster& roster() { return roster_; }
+  Deadlock& deadlock() { return deadlock_; }
 
  private:
   void receive(NodeId from, std::string_view packet) override;
@@ -162,6 +166,9 @@ class Cell final : private Network::Receiver {
   Processes processes_;
   Ending ending_;
   Census census_;
+  Flow flow_;
+  Roster roster_;
+  Deadlock deadlock_;
 
   Process& main_;
   std::vector<std::unique_ptr<interp::Fiber>> interrupted_;  ///< Of the main process

@@ -12,8 +12,11 @@ frame::Status::Activity activityOf(const Process& process) {
   if (Scheduler::isQueued(process)) {
     return Running;
   }
-  if (process.extrasIfAny() != nullptr && process.extrasIfAny()->awaitedPoint != 0) {
+  if (process.awaits == Awaited::Meeting) {
     return Meeting;
+  }
+  if (process.awaits == Awaited::Room) {
+    return Sending;
   }
   if (process.TimerLink::is_linked()) {
     return Sleeping;
@@ -34,13 +37,11 @@ std::uint64_t unreadMail(const Process& process) {
 void Census::begin() {
   answers_.clear();
   ++round_;
-  for (NodeId cell = 0; cell < cell_.shape().cells(); ++cell) {
+  asked_.clear();
+  for (const NodeId cell : cell_.roster().aliveCells()) {
+    asked_.insert(cell);
     cell_.post().send(cell, frame::Survey{.round = round_});
   }
-}
-
-bool Census::complete() const {
-  return answers_.size() == cell_.shape().cells();
 }
 
 void Census::receive(NodeId from, const frame::Survey& survey) {
@@ -62,6 +63,7 @@ void Census::receive(NodeId from, const frame::Survey& survey) {
 
 void Census::receive(NodeId from, frame::Status& status) {
   if (status.round == round_) {
+    asked_.erase(from);
     answers_[from] = std::move(status);
   }
 }

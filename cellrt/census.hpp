@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "cellrt/frames.hpp"
 #include "cellrt/process.hpp"
@@ -14,7 +15,8 @@ class Census {
 
   /// On the host: forgets the former answers, and asks every cell.
   void begin();
-  bool complete() const;
+  bool complete() const { return asked_.empty(); }
+  void lose(NodeId cell) { asked_.erase(cell); }
   const std::map<NodeId, frame::Status>& answers() const { return answers_; }
 
   void receive(NodeId from, const frame::Survey& survey);
@@ -23,6 +25,7 @@ class Census {
  private:
   Cell& cell_;
   std::uint64_t round_ = 0;
+  std::set<NodeId> asked_;  ///< And yet to answer
   std::map<NodeId, frame::Status> answers_;
 };
 

@@ -1,7 +1,5 @@
 #include "cellrt/ending.hpp"
 
-#include <numeric>
-
 #include "cellrt/cell.hpp"
 #include "interp/basis/primitives.hpp"
 
@@ -34,12 +32,11 @@ void Ending::outOfStack(Process& process) {
   }
 }
 
-void Ending::standstill() {
-  cell_.supervisor().flush(true);
-  cell_.supervisor().writeLines(interp::StandardStream::Error,
-                                "paraml: every process waits, and nothing can wake any\n");
-  if (!cell_.options().interactive || stage_ != Stage::NotBegun) {
-    request_ = frame::Exit{1, runActions_};
+void Ending::abandonActions(const std::string& deadlock) {
+  cell_.supervisor().writeLines(interp::StandardStream::Error, "paraml: " + deadlock + "\n");
+  request_ = frame::Exit{1, false};
+  for (const NodeId cell : runningCells_) {
+    cell_.post().send(cell, frame::Stop{.runActions = false});
   }
 }
 
@@ -57,7 +54,7 @@ void Ending::advance() {
       finishActions();
     }
   }
-  if (stage_ == Stage::Cells && runningCells_ == 0) {
+  if (stage_ == Stage::Cells && runningCells_.empty()) {
     stage_ = Stage::Done;
   }
 }
@@ -70,12 +67,13 @@ void Ending::receive(const frame::Exit& exit) {
 }
 
 void Ending::receive(const frame::Stop& stop) {
+  cell_.abortMain();
   stopProcesses();
   begin(stop.runActions);
 }
 
 void Ending::receive(NodeId from, const frame::Stopped& stopped) {
-  --runningCells_;
+  runningCells_.erase(from);
   if (!stopped.recording.empty()) {
     recordings_[from] = decodeRecording(stopped.recording);
   }
@@ -103,10 +101,9 @@ void Ending::finishActions() {
     return;
   }
   stopProcesses();
-  if (cell_.post().used()) {
-    runningCells_ = cell_.shape().cells();
-    std::vector<NodeId> cells(runningCells_);
-    std::iota(cells.begin(), cells.end(), 0);
+  const std::vector<NodeId> cells = cell_.roster().aliveCells();
+  if (cell_.post().used() && !cells.empty()) {
+    runningCells_.insert(cells.begin(), cells.end());
     cell_.post().sendAll({Way::Kind::Broadcast}, cells, frame::Stop{.runActions = runActions_});
   }
 }

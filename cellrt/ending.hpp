@@ -2,6 +2,8 @@
 // once a cell has cancelled its processes, that cell's.
 #pragma once
 
+#include <set>
+
 #include "cellrt/frames.hpp"
 #include "cellrt/process.hpp"
 
@@ -19,9 +21,13 @@ class Ending {
   /// A process's stack has passed its limit. That ends the program, or in a REPL just the process.
   void outOfStack(Process& process);
 
-  /// On the host of a simulation in which nothing can wake any process, once the main processes
-  /// have been aborted. That ends the program, or in a REPL just the input.
-  void standstill();
+  /// On the host, in a deadlock while it `awaitsCells`: has those that are stuck go on to their
+  /// end.
+  void abandonActions(const std::string& deadlock);
+
+  bool begun() const { return stage_ != Stage::NotBegun; }
+  bool awaitsCells() const { return !runningCells_.empty(); }
+  void lose(NodeId cell) { runningCells_.erase(cell); }
 
   /// On the host: what was called for, if anything.
   const std::optional<frame::Exit>& request() const { return request_; }
@@ -56,7 +62,7 @@ class Ending {
   bool runActions_ = true;
   std::vector<gc::Root> actions_;
   std::optional<frame::Exit> request_;
-  NodeId runningCells_ = 0;
+  std::set<NodeId> runningCells_;
   std::map<NodeId, Recording> recordings_;
   std::function<void()> lastWords_;
 };

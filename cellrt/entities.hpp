@@ -13,11 +13,15 @@ namespace paraml::cellrt {
 
 /// How a process, or the combining of a meeting's values, ended.
 struct Outcome {
-  enum class Kind : std::uint8_t { Returned, Raised, Unsendable, Stopped };
+  enum class Kind : std::uint8_t { Returned, Raised, Unsendable, Stopped, Died };
 
   Kind kind = Kind::Stopped;
-  Parcel value;      ///< The result in its box, or the exception
+  Parcel value;      ///< The result in its box, the exception, or the dead cell in a box
   std::string text;  ///< Where the exception was raised, or why the value cannot travel
+
+  static Outcome died(NodeId cell) {
+    return {Kind::Died, {.scalar = gc::Value::fromInt(cell).bits()}, {}};
+  }
 
   bool failed() const { return kind == Kind::Raised || kind == Kind::Unsendable; }
 
@@ -43,6 +47,15 @@ struct ProcessName final : Name {
     bool wantsOutcome = false;
   };
 
+  /// An outcome that came before its cell died stands.
+  void endAsLost() {
+    state = State::Ended;
+    asked = true;
+    if (!outcome) {
+      outcome = Outcome::died(home());
+    }
+  }
+
   State state = State::Unknown;
   bool asked = false;  ///< For the outcome: by this node, or at home by any
   bool createdHere = false;
@@ -62,9 +75,21 @@ struct MailboxName final : Name, Link<OfOwner> {
   /// It has the same home. Null only at a home that has had nothing but weight.
   Held<ProcessName> owner;
 
+  /// There is more unread mail than the usual limit.
+  struct Jam {
+    std::vector<NodeId> askers;  ///< For room
+    std::size_t growth = 0;      ///< Of the limit
+  };
+
+  std::size_t sentSinceAsking = 0;
+  Waiters pausedSenders;
+  bool askedForRoom = false;
+
   // Only at home.
-  Fifo<Parcel> mail;
   bool awaited = false;
+  Fifo<Parcel> mail;
+  std::size_t unreadBytes = 0;
+  std::unique_ptr<Jam> jam;
 };
 
 struct FormName final : Name {
@@ -89,7 +114,9 @@ struct PointName final : Name {
   };
 
   std::uint64_t parties = 0;
-  std::optional<Parcel> combiner;  ///< A barrier has none
+  std::optional<Parcel> combiner;               ///< A barrier has none
+  boost::container::flat_set<NodeId> visitors;  ///< The nodes that have taken part
+  std::optional<NodeId> brokenBy;               ///< One of those has died
   /// By party. No queue is empty, so all have come when there are `parties` queues.
   boost::unordered_flat_map<std::uint64_t, Fifo<Arrival>> arrivals;
 };

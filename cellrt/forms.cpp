@@ -5,7 +5,7 @@
 namespace paraml::cellrt {
 
 Held<FormName> Forms::create(Parcel body) {
-  Held<FormName> form = cell_.names().create<FormName>(cell_.self());
+  Held<FormName> form = cell_.names().createHere<FormName>();
   form->sentTo.resize(cell_.shape().nodes());
   cell_.keepOutsideHeap(body.size());
   images_.emplace(form->id(), std::move(body));
@@ -13,14 +13,14 @@ Held<FormName> Forms::create(Parcel body) {
 }
 
 void Forms::offer(FormName& form, NodeId cell) {
-  if (form.home() != cell_.self() || cell == cell_.self() || form.sentTo.at(cell)) {
+  if (form.sentTo.empty() || cell == cell_.self() || form.sentTo.at(cell)) {
     return;
   }
   // On the simulated B-net, an image that several cells have needed goes to all the rest at once.
   const NodeId cells = cell_.shape().cells();
   std::vector<NodeId> receivers{cell};
   if (cell_.options().simulated && ++form.offers > std::max<NodeId>(4, cells / 64)) {
-    for (NodeId other = 0; other < cells; ++other) {
+    for (const NodeId other : cell_.roster().aliveCells()) {
       if (other != cell && other != cell_.self() && !form.sentTo[other]) {
         receivers.push_back(other);
       }
@@ -38,11 +38,25 @@ const Parcel* Forms::imageFor(Process& instance, FormName& form) {
   if (found != images_.end()) {
     return &found->second;
   }
+  if (form.isLost()) {
+    return nullptr;
+  }
   if (!std::exchange(form.requested, true)) {
     cell_.post().send(form.home(), frame::FetchImage{form.id()});
   }
   Scheduler::wakeWith(instance, form.waiters);
   return nullptr;
+}
+
+void Forms::lose(NodeId cell) {
+  for (Name* name : cell_.names().all(NameKind::Form)) {
+    auto& form = static_cast<FormName&>(*name);
+    if (form.isLost()) {
+      cell_.scheduler().wakeAll(form.waiters);
+    } else if (!form.sentTo.empty()) {
+      form.sentTo[cell] = false;
+    }
+  }
 }
 
 void Forms::retire(const FormName& form) {

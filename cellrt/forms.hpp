@@ -16,8 +16,12 @@ class Forms {
   /// Sends the image to a cell that lacks it, if this node is the home.
   void offer(FormName& form, NodeId cell);
 
-  /// Null if the image has yet to come; the instance is then woken when it does.
+  /// Null if the image has yet to come; the instance is then woken when it does, or when the
+  /// form is lost.
   const Parcel* imageFor(Process& instance, FormName& form);
+
+  /// Forgets what a cell that has died was sent, and wakes those who wait for its images.
+  void lose(NodeId cell);
 
   /// At home, once nobody holds the form.
   void retire(const FormName& form);

@@ -28,6 +28,21 @@ struct Load {
   void serialize(auto& archive) { archive(runnable, processes); }
 };
 
+/// Between one node and those that it is linked to, chores apart.
+struct PacketCounts {
+  std::uint64_t sent = 0;
+  std::uint64_t received = 0;
+
+  void operator+=(const PacketCounts& more) {
+    sent += more.sent;
+    received += more.received;
+  }
+  void serialize(auto& archive) { archive(sent, received); }
+};
+
+/// What a process has parked for. The Basis waits for `Other` things: times and descriptors.
+enum class Awaited : std::uint8_t { Other, Mail, End, Meeting, Room, Scope };
+
 namespace frame {
 
 /// The base of the frames that `Cell.traffic` leaves out.
@@ -76,6 +91,25 @@ struct Broadcast {
   void serialize(auto& archive) { archive(addresses, message); }
 };
 
+/// To a mailbox's home, after each window of mail.
+struct AskRoom : Housekeeping {
+  Id mailbox = 0;
+  void serialize(auto& archive) { archive(mailbox); }
+};
+
+struct Room : Housekeeping {
+  Id mailbox = 0;
+  void serialize(auto& archive) { archive(mailbox); }
+};
+
+/// To a mailbox's home: the sender waits for room in it, or for a chain of owners that does.
+struct Paused : Housekeeping {
+  Id mailbox = 0;
+  Id sender = 0;
+  std::uint32_t hops = 0;
+  void serialize(auto& archive) { archive(mailbox, sender, hops); }
+};
+
 /// Starts a process, whose end its creator's node will hear of.
 struct Spawn {
   Id process = 0;
@@ -104,7 +138,8 @@ struct Running {
 struct Ended {
   Id process = 0;
   std::optional<Outcome> outcome;
-  void serialize(auto& archive) { archive(process, outcome); }
+  bool programEnded = false;  ///< So no process is to live to see this
+  void serialize(auto& archive) { archive(process, outcome, programEnded); }
 };
 
 struct Cancel {
@@ -119,6 +154,12 @@ struct CloseScope {
 };
 
 struct ScopeClosed {
+  Id scope = 0;
+  void serialize(auto& archive) { archive(scope); }
+};
+
+/// To the node that opened a scope: the sender has members, which a lost cell may have put there.
+struct AdoptScope : Housekeeping {
   Id scope = 0;
   void serialize(auto& archive) { archive(scope); }
 };
@@ -222,7 +263,7 @@ struct Survey : Housekeeping {
 };
 
 struct Status : Housekeeping {
-  enum class Activity : std::uint8_t { Running, Receiving, Sleeping, Meeting, Waiting };
+  enum class Activity : std::uint8_t { Running, Receiving, Sleeping, Meeting, Sending, Waiting };
 
   struct Entry {
     Id process = 0;
@@ -239,6 +280,68 @@ struct Status : Housekeeping {
   void serialize(auto& archive) { archive(round, load, sentBytes, receivedBytes, processes); }
 };
 
+/// From the host: a cell is in a new state.
+struct News : Housekeeping {
+  enum class State : std::uint8_t { Alive, Lost, Joining, Gone };
+
+  NodeId cell = 0;
+  Incarnation incarnation = 0;
+  State state = State::Alive;
+  std::string machine;
+  std::int64_t pid = 0;
+  void serialize(auto& archive) { archive(cell, incarnation, state, machine, pid); }
+};
+
+/// Answers the news that a cell is lost or joining.
+struct Heard : Housekeeping {
+  NodeId cell = 0;
+  Incarnation incarnation = 0;
+  News::State state = News::State::Lost;
+  void serialize(auto& archive) { archive(cell, incarnation, state); }
+};
+
+/// From the host, as a chore: asks for `Still`, once the cell is.
+struct Probe : Housekeeping {
+  std::uint64_t round = 0;
+  void serialize(auto& archive) { archive(round); }
+};
+
+struct Still : Housekeeping {
+  std::uint64_t round = 0;
+  PacketCounts counts;
+  void serialize(auto& archive) { archive(round, counts); }
+};
+
+/// From the host, in a deadlock: asks for each recent `Failure`, and then an `Explanation`.
+struct Explain : Housekeeping {
+  std::uint64_t round = 0;
+  void serialize(auto& archive) { archive(round); }
+};
+
+struct Failure : Housekeeping {
+  std::uint64_t round = 0;
+  Outcome outcome;
+  void serialize(auto& archive) { archive(round, outcome); }
+};
+
+struct Explanation : Housekeeping {
+  /// Processes that wait for the same kind of thing, in the same place.
+  struct Group {
+    std::uint64_t count = 0;
+    Id process = 0;  ///< The oldest
+    bool isMain = false;
+    Awaited awaited = Awaited::Other;
+    std::string ends;  ///< The processes for which the oldest waits, if any
+    std::string place;
+    void serialize(auto& archive) { archive(count, process, isMain, awaited, ends, place); }
+  };
+
+  std::uint64_t round = 0;
+  std::vector<Group> groups;
+  std::vector<std::string> meetings;  ///< Those that some parties have come to
+  void serialize(auto& archive) { archive(round, groups, meetings); }
+};
+
 }  // namespace frame
 
 using Frame =
@@ -247,6 +350,8 @@ using Frame =
                  frame::CloseScope, frame::ScopeClosed, frame::FetchImage, frame::Image,
                  frame::DropImage, frame::Arrive, frame::Met, frame::Release, frame::Forget,
                  frame::Print, frame::Printed, frame::Report, frame::Exit, frame::Stop,
-                 frame::Stopped, frame::Survey, frame::Status>;
+                 frame::Stopped, frame::Survey, frame::Status, frame::AskRoom, frame::Room,
+                 frame::Paused, frame::AdoptScope, frame::News, frame::Heard, frame::Probe,
+                 frame::Still, frame::Explain, frame::Failure, frame::Explanation>;
 
 }  // namespace paraml::cellrt

@@ -8,21 +8,33 @@ Held<MailboxName> Mailboxes::create(Process& caller) {
   const Process::Extras* extras = caller.extrasIfAny();
   const bool describing = extras != nullptr && !extras->described.empty();
   const Held<ProcessName>& owner = describing ? extras->described.back() : caller.name;
-  Held<MailboxName> mailbox = cell_.names().create<MailboxName>(owner->home());
+  Held<MailboxName> mailbox = cell_.names().create<MailboxName>(owner->exactHome());
   mailbox->owner = owner;
   return mailbox;
 }
 
 void Mailboxes::send(MailboxName& mailbox, Parcel message) {
+  if (mailbox.owner->state == ProcessName::State::Ended) {
+    return;
+  }
+  const std::size_t cost = Flow::costOf(message);
   if (mailbox.home() == cell_.self()) {
     deliver(mailbox, std::move(message));
-  } else if (mailbox.owner->state != ProcessName::State::Ended) {
+  } else {
     cell_.post().send(mailbox.home(),
                       frame::Mail{mailbox.id(), mailbox.owner->id(), std::move(message)});
   }
+  cell_.flow().sent(mailbox, cost);
 }
 
-void Mailboxes::broadcast(std::span<MailboxName* const> mailboxes, const Parcel& message) {
+Parcel Mailboxes::take(MailboxName& mailbox) {
+  Parcel message = mailbox.mail.pop();
+  cell_.flow().taken(mailbox, Flow::costOf(message));
+  return message;
+}
+
+void Mailboxes::broadcast(std::vector<MailboxName*> mailboxes, const Parcel& message) {
+  std::erase_if(mailboxes, std::mem_fn(&Name::isLost));
   using Address = frame::Broadcast::Address;
   std::vector<Address> addresses;
   std::vector<NodeId> homes;
@@ -32,6 +44,9 @@ void Mailboxes::broadcast(std::span<MailboxName* const> mailboxes, const Parcel&
   }
   cell_.tellAll({Way::Kind::Broadcast}, std::move(homes),
                 frame::Broadcast{ByNode<Address>::of(addresses), message});
+  for (MailboxName* mailbox : mailboxes) {
+    cell_.flow().sent(*mailbox, Flow::costOf(message));
+  }
 }
 
 void Mailboxes::receive(frame::Mail& mail) {
@@ -47,7 +62,7 @@ void Mailboxes::receive(const frame::Broadcast& broadcast) {
 MailboxName& Mailboxes::addressed(Id mailbox, Id owner) {
   auto& name = cell_.names().atHome<MailboxName>(mailbox);
   if (!name.owner) {
-    name.owner = &cell_.names().atHome<ProcessName>(owner);
+    name.owner = &cell_.processes().atHome(owner);
   }
   return name;
 }
@@ -60,6 +75,7 @@ void Mailboxes::deliver(MailboxName& mailbox, Parcel message) {
   if (!mailbox.is_linked()) {
     owner.mailboxes.push_back(mailbox);
   }
+  mailbox.unreadBytes += Flow::costOf(message);
   mailbox.mail.push(std::move(message));
   if (std::exchange(mailbox.awaited, false)) {
     cell_.scheduler().wake(*owner.process);

@@ -14,7 +14,10 @@ class Mailboxes {
   Held<MailboxName> create(Process& caller);
 
   void send(MailboxName& mailbox, Parcel message);
-  void broadcast(std::span<MailboxName* const> mailboxes, const Parcel& message);
+  void broadcast(std::vector<MailboxName*> mailboxes, const Parcel& message);
+
+  /// The oldest message, which must be there.
+  Parcel take(MailboxName& mailbox);
 
   void receive(frame::Mail& mail);
   void receive(const frame::Broadcast& broadcast);

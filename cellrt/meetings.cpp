@@ -15,16 +15,20 @@ bool isBit(const Parcel& value) {
 }  // namespace
 
 Held<PointName> Meetings::create(std::uint64_t parties, std::optional<Parcel> combiner) {
-  Held<PointName> point = cell_.names().create<PointName>(cell_.self());
+  Held<PointName> point = cell_.names().createHere<PointName>();
   point->parties = parties;
   cell_.keepOutsideHeap(combiner ? combiner->size() : 0);
   point->combiner = std::move(combiner);
   return point;
 }
 
-void Meetings::arrive(Process& process, const PointName& point, std::uint64_t party, Parcel value) {
-  process.extras().awaitedPoint = point.id();
+void Meetings::arrive(Process& process, PointName& point, std::uint64_t party, Parcel value) {
+  process.extras().awaitedPoint = &point;
   process.extras().meeting.reset();
+  if (point.isLost()) {
+    release(process, Outcome::died(point.home()));
+    return;
+  }
   const Way way{Way::Kind::Gather, isBit(value) ? 0 : value.size()};
   cell_.tellAll(way, {point.home()},
                 frame::Arrive{point.id(), party, process.name->id(), std::move(value)});
@@ -36,9 +40,46 @@ void Meetings::receive(NodeId from, frame::Arrive& arrive) {
     throw ProtocolError("a party that the meeting point does not have");
   }
   point.arrivals[arrive.party].push({from, arrive.process, std::move(arrive.value)});
-  if (point.arrivals.size() == point.parties) {
+  point.visitors.insert(from);
+  if (point.brokenBy) {
+    dismissAll(point);
+  } else if (point.arrivals.size() == point.parties) {
     convene(point);
   }
+}
+
+void Meetings::lose(NodeId cell) {
+  for (Name* name : cell_.names().all(NameKind::Point)) {
+    auto& point = static_cast<PointName&>(*name);
+    if (point.visitors.contains(cell) && !point.brokenBy) {
+      point.brokenBy = cell;
+      dismissAll(point);
+    }
+  }
+  for (Process& process : cell_.processes().all()) {
+    const Process::Extras* extras = process.extrasIfAny();
+    if (extras != nullptr && extras->awaitedPoint && extras->awaitedPoint->isLost()) {
+      release(process, Outcome::died(cell));
+    }
+  }
+}
+
+/// Of a point that is broken.
+void Meetings::dismissAll(PointName& point) {
+  Guests guests{.point = point.id()};
+  for (auto& [party, queue] : std::exchange(point.arrivals, {})) {
+    while (!queue.empty()) {
+      const PointName::Arrival arrival = queue.pop();
+      guests.list.push_back({arrival.node, arrival.process});
+    }
+  }
+  dismiss(std::move(guests), Outcome::died(point.brokenBy.value_or(0)));
+}
+
+void Meetings::release(Process& process, Outcome outcome) {
+  process.extras().awaitedPoint.reset();
+  process.extras().meeting = std::move(outcome);
+  cell_.scheduler().wake(process);
 }
 
 void Meetings::convene(PointName& point) {
@@ -77,7 +118,9 @@ void Meetings::combined(Id combiner, Outcome outcome) {
 void Meetings::dismiss(Guests guests, Outcome outcome) {
   std::vector<NodeId> nodes;
   for (const frame::Met::Guest& guest : guests.list) {
-    nodes.push_back(guest.node);
+    if (cell_.roster().isAlive(guest.node)) {
+      nodes.push_back(guest.node);
+    }
   }
   const Way way{Way::Kind::Scatter,
                 guests.wide || !isBit(outcome.value) ? outcome.value.size() : 0};
@@ -89,11 +132,12 @@ void Meetings::dismiss(Guests guests, Outcome outcome) {
 void Meetings::receive(const frame::Met& met) {
   met.guests.forNode(cell_.self(), [&](const frame::Met::Guest& guest) {
     const auto* name = cell_.names().find<ProcessName>(guest.process);
-    if (name != nullptr && name->process != nullptr &&
-        name->process->extras().awaitedPoint == met.point) {
-      name->process->extras().awaitedPoint = 0;
-      name->process->extras().meeting = met.outcome;
-      cell_.scheduler().wake(*name->process);
+    if (name == nullptr || name->process == nullptr) {
+      return;
+    }
+    const Held<PointName>& awaited = name->process->extras().awaitedPoint;
+    if (awaited && awaited->id() == met.point) {
+      release(*name->process, met.outcome);
     }
   });
 }

@@ -15,9 +15,12 @@ class Meetings {
   Held<PointName> create(std::uint64_t parties, std::optional<Parcel> combiner);
 
   /// The process is woken with its `meeting` set.
-  void arrive(Process& process, const PointName& point, std::uint64_t party, Parcel value);
+  void arrive(Process& process, PointName& point, std::uint64_t party, Parcel value);
 
   void combined(Id combiner, Outcome outcome);
+
+  /// Fails the meetings in which a cell that has died took part, or whose home it was.
+  void lose(NodeId cell);
 
   void receive(NodeId from, frame::Arrive& arrive);
   void receive(const frame::Met& met);
@@ -30,6 +33,8 @@ class Meetings {
   };
 
   void convene(PointName& point);
+  void dismissAll(PointName& point);
+  void release(Process& process, Outcome outcome);
   void dismiss(Guests guests, Outcome outcome);
 
   Cell& cell_;

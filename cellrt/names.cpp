@@ -30,6 +30,12 @@ Name* allocate(NameKind kind) {
 
 }  // namespace
 
+std::string numberOf(Id id, const Shape& shape) {
+  const Id maker = id >> idCountBits;
+  const std::string count = std::to_string(id - (maker << idCountBits));
+  return maker == shape.host() ? count : std::to_string(maker) + "." + count;
+}
+
 void Name::lastHolderGone() {
   if (table_ == nullptr) {
     delete this;
@@ -58,16 +64,45 @@ std::vector<Name*> Names::all(NameKind kind) const {
   return found;
 }
 
+bool Names::isDead(Maker maker) const {
+  if (maker.node == self_.node) {
+    return maker.incarnation != self_.incarnation;
+  }
+  const auto found = losses_.find(maker.node);
+  return found != losses_.end() && maker.incarnation <= found->second.latest;
+}
+
+Maker Names::present(NodeId node) const {
+  if (node == self_.node) {
+    return self_;
+  }
+  const auto found = losses_.find(node);
+  if (found == losses_.end()) {
+    return {node, 0};
+  }
+  return {node, found->second.latest + (found->second.replaced ? 1 : 0)};
+}
+
+void Names::lose(NodeId cell, Incarnation incarnation) {
+  losses_[cell] = {.latest = incarnation};
+  for (const auto& [id, name] : table_) {
+    if (name->home() == cell && isDead(name->home_)) {
+      name->lost_ = true;
+      suspect(*name);
+    }
+  }
+}
+
 std::uint64_t Names::lend(Name& name, std::size_t copies) {
   const std::uint64_t share = scatter(freshId());
   name.weight_ -= share * copies;
   return share;
 }
 
-Name& Names::accept(NameKind kind, NodeId home, Id id, std::uint64_t weight) {
+Name& Names::accept(NameKind kind, Maker home, Id id, std::uint64_t weight) {
   const auto found = table_.find(id);
   Name& name = found != table_.end() ? *found->second : insert(kind, home, id);
-  if (name.kind() != kind || name.home() != home) {
+  if (name.kind() != kind || name.home_ != home) {
     throw ProtocolError("one id for two names");
   }
   name.weight_ += weight;
@@ -82,12 +117,12 @@ void Names::sweep(const std::function<void(Name&)>& retire) {
     Name* name = suspects_.back();
     suspects_.pop_back();
     name->suspect_ = false;
-    const bool heldElsewhere = name->home() == self_ && name->weight_ != 0;
+    const bool heldElsewhere = name->home_ == self_ && name->weight_ != 0;
     if (name->holders_ != 0 || heldElsewhere) {
       continue;
     }
-    const bool remembered = remembers_ && name->home() != self_;
-    if (!remembered || name->weight_ != 0) {
+    const bool remembered = remembers_ && name->home_ != self_ && !name->lost_;
+    if (!name->lost_ && (!remembered || name->weight_ != 0)) {
       retire(*name);
       name->weight_ = 0;
     }
@@ -121,19 +156,23 @@ void Names::forget(Id id) {
   }
 }
 
-Name& Names::create(NameKind kind, NodeId home) {
+Name& Names::create(NameKind kind, Maker home) {
   Name& name = insert(kind, home, freshId());
   name.weight_ += scatter(name.id());
   return name;
 }
 
-Name& Names::insert(NameKind kind, NodeId home, Id id) {
+Name& Names::insert(NameKind kind, Maker home, Id id) {
   Name* name = allocate(kind);
   name->table_ = this;
   name->id_ = id;
   name->home_ = home;
   name->kind_ = kind;
+  name->lost_ = isDead(home);
   name->weight_ = home == self_ ? -scatter(id) : 0;
+  if (name->lost_ && kind == NameKind::Process) {
+    static_cast<ProcessName*>(name)->endAsLost();
+  }
   table_.emplace(id, name);
   return *name;
 }

@@ -15,6 +15,8 @@
 // opposite. A node returns its weight after all else that it has sent about the name, so a home
 // that does not know an id has not known it before.
 //
+// A cell that dies takes its weights with it, so the names that it held are never freed.
+//
 // What a node has learnt of a name saves it messages. In a simulation, where collections must not
 // show, it therefore remembers the name after returning its weight, until the home has freed it.
 #pragma once
@@ -31,14 +33,33 @@
 
 namespace paraml::cellrt {
 
-/// Unique in a run: its maker's node, above a count. Never 0.
+/// Unique in a run: a number for its maker, above a count. Never 0.
 using Id = std::uint64_t;
 
 constexpr unsigned idCountBits = 45;
 
-constexpr NodeId makerOf(Id id) {
-  return static_cast<NodeId>(id >> idCountBits);
+/// A node in one of its incarnations.
+struct Maker {
+  NodeId node = 0;
+  Incarnation incarnation = 0;
+
+  static constexpr Maker of(Id id, NodeId nodes) {
+    const auto number = static_cast<NodeId>(id >> idCountBits);
+    return {number % nodes, number / nodes};
+  }
+  constexpr Id firstId(NodeId nodes) const {
+    return ((Id{incarnation} * nodes) + node) << idCountBits;
+  }
+  bool operator==(const Maker&) const = default;
+};
+
+/// Of each cell, for the numbers of all makers to fit in 16 bits.
+constexpr Incarnation mostIncarnations(NodeId nodes) {
+  return (NodeId{1} << 16U) / nodes;
 }
+
+/// "7" for a name that the host made, and "2.7" for one that cell 2 made.
+std::string numberOf(Id id, const Shape& shape);
 
 /// A peer has sent what no cell would.
 struct ProtocolError : std::runtime_error {
@@ -57,7 +78,10 @@ class Name {
   virtual ~Name() = default;
 
   Id id() const { return id_; }
-  NodeId home() const { return home_; }
+  NodeId home() const { return home_.node; }
+  Maker exactHome() const { return home_; }
+  /// Its home has died. Nothing about the name may be sent to a cell that has the number now.
+  bool isLost() const { return lost_; }
   NameKind kind() const { return kind_; }
   std::uint64_t weight() const { return weight_; }
 
@@ -76,8 +100,9 @@ class Name {
   Id id_ = 0;
   std::uint64_t weight_ = 0;
   std::uint64_t holders_ = 0;
-  NodeId home_ = 0;
+  Maker home_;
   NameKind kind_ = NameKind::Process;
+  bool lost_ = false;
   bool suspect_ = false;
   bool forgotten_ = false;
 };
@@ -88,15 +113,30 @@ using Held = boost::intrusive_ptr<Kind>;
 /// The names that one node knows. They are removed only by `sweep`.
 class Names {
  public:
-  explicit Names(NodeId self, bool remembers = false)
-      : self_(self), remembers_(remembers), lastId_(Id{self} << idCountBits) {}
+  Names(Maker self, NodeId nodes, bool remembers = false)
+      : self_(self), nodes_(nodes), remembers_(remembers), lastId_(self.firstId(nodes)) {}
   ~Names();
 
   Id freshId() { return ++lastId_; }
 
+  Maker makerOf(Id id) const { return Maker::of(id, nodes_); }
+  bool isDead(Maker maker) const;
+
+  /// Marks the names of the cell, up to that incarnation, as lost. So are the new ones that it is
+  /// given, until `regain`.
+  void lose(NodeId cell, Incarnation incarnation);
+  void regain(NodeId cell) { losses_.at(cell).replaced = true; }
+
+  /// For the cell that has the number now.
+  Maker present(NodeId node) const;
+
   template <class Kind>
-  Held<Kind> create(NodeId home) {
+  Held<Kind> create(Maker home) {
     return &static_cast<Kind&>(create(Kind::nameKind, home));
+  }
+  template <class Kind>
+  Held<Kind> createHere() {
+    return create<Kind>(self_);
   }
 
   /// The name of which this node is the home.
@@ -119,7 +159,7 @@ class Names {
   std::uint64_t lend(Name& name, std::size_t copies);
 
   /// Takes in weight that has arrived.
-  Name& accept(NameKind kind, NodeId home, Id id, std::uint64_t weight);
+  Name& accept(NameKind kind, Maker home, Id id, std::uint64_t weight);
 
   /// At home: takes back the weight of a node. Those that remember the name are given by `keepers`
   /// as it is retired, and are then told to `forget` it.
@@ -137,15 +177,22 @@ class Names {
  private:
   friend class Name;
 
-  Name& create(NameKind kind, NodeId home);
-  Name& insert(NameKind kind, NodeId home, Id id);
+  Name& create(NameKind kind, Maker home);
+  Name& insert(NameKind kind, Maker home, Id id);
   void suspect(Name& name);
 
-  NodeId self_;
+  struct Loss {
+    Incarnation latest = 0;
+    bool replaced = false;
+  };
+
+  Maker self_;
+  NodeId nodes_;
   bool remembers_;
   Id lastId_;
   boost::unordered_flat_map<Id, Name*> table_;
   std::vector<Name*> suspects_;
+  boost::unordered_flat_map<NodeId, Loss> losses_;
   boost::unordered_flat_map<Id, boost::container::flat_set<NodeId>> keepers_;
 };
 

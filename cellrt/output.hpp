@@ -34,6 +34,7 @@ class Output {
 
   // On the host.
   void receive(NodeId from, const frame::Print& print);
+  void lose(NodeId cell) { received_.erase(cell); }
   /// After each packet.
   void acknowledge(NodeId from);
 

@@ -11,12 +11,22 @@ class Placement {
   Placement(Shape shape, NodeId self) : cells_(shape.cells()), self_(self), last_(self) {}
 
   /// The cell with the fewest runnable processes, and then the fewest of any kind. Equals take
-  /// turns, but none is preferred to this cell, whose load is `own`.
+  /// turns, but none is preferred to this cell, whose load is `own`. A dead cell is chosen only if
+  /// all are.
   NodeId choose(Load own);
 
   void placed(NodeId cell) {
     ++loads_[cell].runnable;
     ++loads_[cell].processes;
+  }
+
+  void setAlive(NodeId cell, bool alive) {
+    loads_.erase(cell);
+    if (alive) {
+      dead_.erase(cell);
+    } else {
+      dead_.insert(cell);
+    }
   }
 
   void heard(NodeId node, Load load) {
@@ -27,6 +37,9 @@ class Placement {
 
  private:
   Load loadOf(NodeId cell) const {
+    if (dead_.contains(cell)) {
+      return Load::unknown();
+    }
     const auto found = loads_.find(cell);
     return found != loads_.end() ? found->second : Load{};
   }
@@ -35,6 +48,7 @@ class Placement {
   NodeId self_;
   NodeId last_;
   boost::unordered_flat_map<NodeId, Load> loads_;
+  boost::container::flat_set<NodeId> dead_;
 };
 
 }  // namespace paraml::cellrt

@@ -73,6 +73,25 @@ void Post::receive(NodeId from, const frame::Code& code) {
   markHasUnit(from, *unit);
 }
 
+void Post::forget(NodeId node) {
+  peer(node) = {};
+  for (std::vector<NodeId>* nodes : {&batched_, &withChores_, &misled_}) {
+    std::erase(*nodes, node);
+  }
+  for (HeldPacket& held : held_) {
+    std::erase(held.to, node);
+  }
+  std::erase_if(held_, [](const HeldPacket& held) { return held.to.empty(); });
+}
+
+PacketCounts Post::packetCounts() const {
+  PacketCounts all;
+  for (const auto& [node, known] : peers_) {
+    all += cell_.roster().isAlive(node) ? known->counts : PacketCounts();
+  }
+  return all;
+}
+
 void Post::releaseHeld(std::uint64_t mark) {
   while (!held_.empty() && held_.front().mark <= mark) {
     HeldPacket& held = held_.front();
@@ -189,10 +208,12 @@ void Post::transmit(Way way, std::span<const NodeId> to, std::string packet) {
   const Load load = chores ? Load::unknown() : cell_.load();
   std::memcpy(packet.data(), &load, sizeof load);
   for (const NodeId node : chores ? to.first(0) : to) {
+    Peer& receiver = peer(node);
+    ++receiver.counts.sent;
     if (load.runnable > 0) {
       seemBusyTo(node);
     } else {
-      peer(node).thinksBusy = false;
+      receiver.thinksBusy = false;
     }
   }
 

@@ -73,6 +73,13 @@ class Post {
   /// Lets go the packets that waited for output up to `mark`.
   void releaseHeld(std::uint64_t mark);
 
+  /// Drops all that is known of a peer, and all that waits to go to it.
+  void forget(NodeId node);
+
+  void countReceived(NodeId from) { ++peer(from).counts.received; }
+  /// Of the peers that are alive.
+  PacketCounts packetCounts() const;
+
   /// Whether this node has ever sent anything.
   bool used() const { return !peers_.empty(); }
 
@@ -85,6 +92,7 @@ class Post {
     std::string batch;
     std::string chores;
     std::vector<bool> hasUnit;  ///< By `LoadedUnit::number`
+    PacketCounts counts;
     bool inBatched = false;
     bool inMisled = false;
     bool thinksBusy = false;

@@ -5,7 +5,7 @@
 #include <boost/intrusive/set.hpp>
 #include <forward_list>
 
-#include "cellrt/entities.hpp"
+#include "cellrt/frames.hpp"
 #include "cellrt/recording.hpp"
 #include "interp/machine.hpp"
 
@@ -55,8 +55,9 @@ class Process final : public interp::World,
     SiteId nextSite = 0;  ///< That of the process which it is about to create
     std::array<std::string, 2> partialLines;
     std::uint64_t printMark = 0;
-    /// Where it waits to meet, or 0. The main process may be aborted there, and outlive its turn.
-    Id awaitedPoint = 0;
+    Held<MailboxName> pausedFor;  ///< While it awaits room
+    /// Where it waits to meet. The main process may be aborted there, and outlive its turn.
+    Held<PointName> awaitedPoint;
     std::optional<Outcome> meeting;
     /// The latest exception taken from another process, and where that one raised it.
     gc::Root relayed;
@@ -109,8 +110,12 @@ class Process final : public interp::World,
   std::unique_ptr<interp::Fiber> fiber;
 
   // The scheduler's.
-  bool woken = false;      ///< While it ran, so that it must not stay parked
-  bool cancelled = false;  ///< While it ran
+  bool woken = false;       ///< While it ran, so that it must not stay parked
+  bool cancelled = false;   ///< While it ran
+  bool deadlocked = false;  ///< It is to raise the exception, and not to wait again
+  bool polledInVain = false;
+  bool onlyTicks = false;  ///< Its timer does not count as life
+  Awaited awaits = Awaited::Other;
   Pause pause = Pause::None;
   std::int64_t sliceLeft = 0;
   Time deadline{};

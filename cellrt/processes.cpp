@@ -26,13 +26,16 @@ Held<ProcessName> Processes::reserve(Process& creator) {
   const bool placed = extras != nullptr && extras->placement;
   const NodeId home = placed ? *extras->placement : cell_.placement().choose(cell_.load());
   cell_.placement().placed(home);
-  Held<ProcessName> name = cell_.names().create<ProcessName>(home);
-  name->state = State::Running;
+  Held<ProcessName> name = cell_.names().create<ProcessName>(cell_.names().present(home));
+  name->state = name->isLost() ? State::Ended : State::Running;
   name->createdHere = true;
   return name;
 }
 
 void Processes::start(Process& creator, ProcessName& name, FormName* form, Parcel parcel) {
+  if (name.isLost()) {
+    return;
+  }
   if (form != nullptr) {
     cell_.forms().offer(*form, name.home());
   }
@@ -52,7 +55,7 @@ void Processes::abandon(ProcessName& name) {
 }
 
 Process& Processes::add(Process::Role role) {
-  Held<ProcessName> name = cell_.names().create<ProcessName>(cell_.self());
+  Held<ProcessName> name = cell_.names().createHere<ProcessName>();
   name->asked = true;
   return add(std::move(name), role, firstFolder_);
 }
@@ -90,6 +93,12 @@ bool Processes::prepare(Process& process) {
   process.fiber = cell_.machine().start(unpack(*body), arguments, process);
   process.launch.reset();
   return true;
+}
+
+void Processes::finishUnprepared(Process& process) {
+  if (process.launch->form->isLost()) {
+    end(process, Outcome::died(process.launch->form->home()));
+  }
 }
 
 void Processes::finish(Process& process, interp::Stop stop) {
@@ -148,6 +157,7 @@ void Processes::cancelAll() {
 
 void Processes::unwind(Process& process) {
   cell_.scheduler().remove(process);
+  process.deadlocked = false;
   if (process.extrasIfAny() == nullptr) {
     return;
   }
@@ -156,7 +166,8 @@ void Processes::unwind(Process& process) {
     abandon(*described);
   }
   extras.placement.reset();
-  extras.awaitedPoint = 0;
+  extras.awaitedPoint.reset();
+  extras.pausedFor.reset();
   cell_.output().finishLines(process);
   cell_.scopes().closeAll(process);
 }
@@ -180,6 +191,9 @@ void Processes::publish(ProcessName& name, Outcome outcome) {
   cell_.keepOutsideHeap(outcome.value.size());
   name.state = State::Ended;
   name.outcome = std::move(outcome);
+  if (name.outcome->failed()) {
+    cell_.deadlock().noteFailure(*name.outcome);
+  }
   if (cell_.options().simulated && name.outcome->failed() && !name.asked) {
     if (unasked_.size() == unasked_.capacity()) {
       std::erase_if(unasked_, [](const Held<ProcessName>& failed) { return failed->asked; });
@@ -187,7 +201,10 @@ void Processes::publish(ProcessName& name, Outcome outcome) {
     }
     unasked_.emplace_back(&name);
   }
-  name.mailboxes.clear_and_dispose([](MailboxName* mailbox) { mailbox->mail.clear(); });
+  name.mailboxes.clear_and_dispose([&](MailboxName* mailbox) {
+    mailbox->mail.clear();
+    cell_.flow().emptied(*mailbox);
+  });
   for (const ProcessName::Watcher watcher : name.watchers) {
     tellEnd(name, watcher);
   }
@@ -201,6 +218,7 @@ void Processes::watch(ProcessName& name) {
   }
   if (name.home() == cell_.self()) {
     name.state = State::Running;
+    endIfUnborn(name);
   } else {
     name.state = State::Probed;
     cell_.post().send(name.home(), frame::Watch{name.id(), false, false});
@@ -208,8 +226,44 @@ void Processes::watch(ProcessName& name) {
 }
 
 void Processes::ask(ProcessName& name) {
-  if (!std::exchange(name.asked, true) && !name.outcome && name.home() != cell_.self()) {
+  if (std::exchange(name.asked, true) || name.outcome) {
+    return;
+  }
+  if (name.home() == cell_.self()) {
+    endIfUnborn(name);
+  } else {
     cell_.post().send(name.home(), frame::Watch{name.id(), true, name.createdHere});
+  }
+}
+
+void Processes::lose(NodeId cell) {
+  for (Name* each : cell_.names().all(NameKind::Process)) {
+    auto& name = static_cast<ProcessName&>(*each);
+    if (name.isLost()) {
+      name.endAsLost();
+      wakeWaiters(name);
+    } else if (name.home() == cell_.self()) {
+      const auto isOfCell = [&](ProcessName::Watcher watcher) { return watcher.node == cell; };
+      name.watchers.erase(std::remove_if(name.watchers.begin(), name.watchers.end(), isOfCell),
+                          name.watchers.end());
+      endIfUnborn(name);
+    }
+  }
+}
+
+ProcessName& Processes::atHome(Id process) {
+  auto& name = cell_.names().atHome<ProcessName>(process);
+  endIfUnborn(name);
+  return name;
+}
+
+/// Its creator may have died between handing on the name and starting the process.
+void Processes::endIfUnborn(ProcessName& name) {
+  if (name.process != nullptr || name.state == State::Ended) {
+    return;
+  }
+  if (const Maker creator = cell_.names().makerOf(name.id()); cell_.names().isDead(creator)) {
+    publish(name, Outcome::died(creator.node));
   }
 }
 
@@ -252,7 +306,7 @@ void Processes::receive(NodeId from, frame::Spawn& spawn) {
 }
 
 void Processes::receive(NodeId from, const frame::Watch& watch) {
-  auto& name = cell_.names().atHome<ProcessName>(watch.process);
+  auto& name = atHome(watch.process);
   name.asked = name.asked || watch.wantsOutcome;
   if (watch.createdHere && name.creatorHasOutcome) {
     return;
@@ -272,6 +326,9 @@ void Processes::receive(const frame::Running& running) {
 }
 
 void Processes::receive(frame::Ended& ended) {
+  if (ended.programEnded && !closed_) {
+    cancelAll();
+  }
   auto* name = cell_.names().find<ProcessName>(ended.process);
   if (name == nullptr) {
     return;
@@ -302,10 +359,11 @@ void Processes::tellEnd(ProcessName& name, ProcessName::Watcher watcher) {
   const Outcome& outcome = *name.outcome;
   const bool whole =
       watcher.wantsOutcome || (!outcome.failed() && outcome.value.size() <= unaskedResultBytes);
-  if (whole && watcher.node == makerOf(name.id())) {
+  if (whole && watcher.node == cell_.names().makerOf(name.id()).node) {
     name.creatorHasOutcome = true;
   }
-  cell_.post().send(watcher.node, frame::Ended{name.id(), whole ? name.outcome : std::nullopt});
+  cell_.post().send(watcher.node,
+                    frame::Ended{name.id(), whole ? name.outcome : std::nullopt, closed_});
 }
 
 void Processes::wakeWaiters(ProcessName& name) {

@@ -23,8 +23,10 @@ class Processes {
   /// A process of the runtime's own, on this node. It has yet to be given work, and woken.
   Process& add(Process::Role role);
 
-  /// Gives the process its fiber, or makes it wait for its form's image.
+  /// Gives the process its fiber, or makes it wait for its form's image. If that is lost, the
+  /// process is to end with `finishUnprepared`.
   bool prepare(Process& process);
+  void finishUnprepared(Process& process);
 
   /// Ends a process whose fiber has returned or raised.
   void finish(Process& process, interp::Stop stop);
@@ -42,6 +44,12 @@ class Processes {
   void watch(ProcessName& name);
   void ask(ProcessName& name);
 
+  /// Ends the processes of a cell that has died, and those that it named and did not start.
+  void lose(NodeId cell);
+
+  /// The name of a process of this node.
+  ProcessName& atHome(Id process);
+
   /// At home, once nobody can ask any more.
   void reportIfUnasked(ProcessName& name);
 
@@ -51,7 +59,7 @@ class Processes {
   void receive(frame::Ended& ended);
 
   /// The oldest first.
-  const List<Process, InCell>& all() const { return all_; }
+  List<Process, InCell>& all() { return all_; }
 
   /// Leaves out the main process.
   std::size_t count() const { return count_; }
@@ -59,6 +67,7 @@ class Processes {
  private:
   Process& add(Held<ProcessName> name, Process::Role role,
                std::shared_ptr<const std::string> folder);
+  void endIfUnborn(ProcessName& name);
   Outcome outcomeOf(Process& process, interp::Stop stop);
   void end(Process& process, Outcome outcome);
   void publish(ProcessName& name, Outcome outcome);

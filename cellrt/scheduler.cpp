@@ -1,5 +1,7 @@
 #include "cellrt/scheduler.hpp"
 
+#include <algorithm>
+
 namespace paraml::cellrt {
 
 void Scheduler::wake(Process& process) {
@@ -43,6 +45,12 @@ void Scheduler::wakeAt(Process& process, Time time) {
 
 void Scheduler::wakeWhenReady(Process& process, int descriptor, short events) {
   wakeWith(process, descriptors_[{descriptor, events}]);
+}
+
+bool Scheduler::hasLife() const {
+  const auto isAwaited = [](const auto& entry) { return !entry.second.empty(); };
+  return hasReady() || !std::ranges::all_of(timers_, &Process::onlyTicks) ||
+         std::ranges::any_of(descriptors_, isAwaited);
 }
 
 Process& Scheduler::begin() {
@@ -98,6 +106,8 @@ void Scheduler::pollDescriptors() {
 void Scheduler::forgetWaits(Process& process) {
   process.waits.clear();
   process.awaitedResults = 0;
+  process.awaits = Awaited::Other;
+  process.onlyTicks = false;
   if (process.TimerLink::is_linked()) {
     process.TimerLink::unlink();
   }

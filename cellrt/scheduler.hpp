@@ -23,6 +23,8 @@ class Scheduler {
 
   static bool isQueued(const Process& process) { return process.Link<InQueue>::is_linked(); }
   bool hasReady() const { return !ready_.empty(); }
+  /// Whether any process can run, or may be woken by a timer or a descriptor.
+  bool hasLife() const;
   std::size_t runnable() const { return readyCount_ + (running_ != nullptr ? 1 : 0); }
   Process* running() const { return running_; }
 

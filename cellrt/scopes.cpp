@@ -42,7 +42,7 @@ void Scopes::exit(Process& main, bool cancel) {
   const Id id = std::exchange(main.scope, 0);
   if (cancel) {
     beginClosing(id);
-  } else if (scopes_.at(id).members.empty()) {
+  } else if (scopes_.at(id).members.empty() && scopes_.at(id).reached.empty()) {
     scopes_.erase(id);
   }
 }
@@ -83,6 +83,44 @@ void Scopes::receive(NodeId from, const frame::CloseScope& close) {
   beginClosing(close.scope);
 }
 
+void Scopes::receive(NodeId from, const frame::ScopeClosed& closed) {
+  const auto found = scopes_.find(closed.scope);
+  if (found != scopes_.end() && found->second.unanswered.erase(from) > 0) {
+    settle(closed.scope);
+  }
+}
+
+void Scopes::receive(NodeId from, const frame::AdoptScope& adopt) {
+  const auto found = scopes_.find(adopt.scope);
+  if (found == scopes_.end() || isClosing(adopt.scope)) {
+    cell_.post().send(from, frame::CloseScope{adopt.scope});
+  } else {
+    found->second.reached.insert(from);
+  }
+}
+
+void Scopes::lose(NodeId cell) {
+  std::vector<Id> ids;
+  for (auto& [id, scope] : scopes_) {
+    ids.push_back(id);
+    scope.reached.erase(cell);
+    if (scope.echo && scope.echo->node == cell) {
+      scope.echo.reset();
+    }
+  }
+  std::ranges::sort(ids);
+  for (const Id id : ids) {
+    const Maker opener = cell_.names().makerOf(id);
+    if (isClosing(id)) {
+      receive(cell, frame::ScopeClosed{id});
+    } else if (cell_.names().isDead(opener)) {
+      beginClosing(id);
+    } else if (opener.node != cell_.self() && scopes_.contains(id)) {
+      cell_.post().send(opener.node, frame::AdoptScope{.scope = id});
+    }
+  }
+}
+
 void Scopes::beginClosing(Id id) {
   const auto found = scopes_.find(id);
   if (found == scopes_.end() || found->second.awaitedEchoes > 0) {
@@ -90,6 +128,7 @@ void Scopes::beginClosing(Id id) {
   }
   Scope& scope = found->second;
   scope.awaitedEchoes = scope.reached.size() + 1;
+  scope.unanswered = scope.reached;
   for (const NodeId cell : scope.reached) {
     cell_.post().send(cell, frame::CloseScope{id});
   }

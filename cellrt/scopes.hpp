@@ -40,7 +40,11 @@ class Scopes {
   static void leave(Process& process) { process.Link<InScope>::unlink(); }
 
   void receive(NodeId from, const frame::CloseScope& close);
-  void receive(const frame::ScopeClosed& closed) { settle(closed.scope); }
+  void receive(NodeId from, const frame::ScopeClosed& closed);
+  void receive(NodeId from, const frame::AdoptScope& adopt);
+
+  /// Closes the scopes that a cell which has died had opened, and mends the waves of the others.
+  void lose(NodeId cell);
 
   std::size_t size() const { return scopes_.size(); }
 
@@ -54,7 +58,8 @@ class Scopes {
   struct Scope {
     List<Process, InScope> members;
     boost::container::flat_set<NodeId> reached;
-    std::size_t awaitedEchoes = 0;  ///< Not 0 while it closes
+    boost::container::flat_set<NodeId> unanswered;  ///< Those of them whose echo is awaited
+    std::size_t awaitedEchoes = 0;                  ///< Not 0 while it closes
     std::optional<Echo> echo;
     Waiters waiters;
   };

@@ -160,6 +160,19 @@ void Sharing::receive(NodeId from, const frame::EndLease& end) {
   }
 }
 
+void Sharing::lose(NodeId cell) {
+  std::vector<Id> unleased;
+  for (auto& [id, entry] : entries_) {
+    const auto withCell = [&](const Lease& lease) { return lease.peer == cell; };
+    if (std::erase_if(entry.leases, withCell) > 0 && entry.leases.empty()) {
+      unleased.push_back(id);
+    }
+  }
+  for (const Id graph : unleased) {
+    forget(graph);
+  }
+}
+
 /// Unlists a graph and those that are built on it, and ends their leases.
 void Sharing::forget(Id graph) {
   const auto found = entries_.find(graph);

@@ -30,6 +30,9 @@ class Sharing final : public Referents {
   void receive(NodeId from, const frame::Lease& lease);
   void receive(NodeId from, const frame::EndLease& end);
 
+  /// Ends the leases with a cell that has died.
+  void lose(NodeId cell);
+
   /// Between slices: forgets what the program has dropped, and what is beyond the budget.
   void trim();
 

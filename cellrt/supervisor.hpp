@@ -22,9 +22,8 @@ class Supervisor {
   /// from mixing with other lines, unless `everything` is set.
   virtual void flush(bool everything) = 0;
 
-  /// A process failed on `cell`, and nobody asked for its result.
-  virtual void reportRaised(NodeId cell, gc::Value exception, const std::string& origin) = 0;
-  virtual void reportUnsendable(NodeId cell, const std::string& reason) = 0;
+  /// The exception as ML would print it, and where it was raised.
+  virtual std::string describeRaise(gc::Value exception, const std::string& origin) = 0;
 
  protected:
   ~Supervisor() = default;

@@ -1,6 +1,7 @@
 #include "cellrt/system.hpp"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -15,6 +16,10 @@ Time systemTime() {
 std::uint32_t usableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+std::size_t machineMemory() {
+  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
 }
 
 void sleepUntil(std::optional<Time> deadline, std::span<pollfd> descriptors) {

@@ -38,7 +38,10 @@ void FrameWriter::write(const Held<Name>& name) {
   if (!name) {
     return;
   }
-  (*this)(name->kind(), name->home(), name->id(), names_.lend(*name, copies_));
+  // Both numbers are below 2^16.
+  const Maker home = name->exactHome();
+  (*this)(name->kind(), static_cast<std::uint16_t>(home.node),
+          static_cast<std::uint16_t>(home.incarnation), name->id(), names_.lend(*name, copies_));
   if (name->kind() == NameKind::Mailbox) {
     ProcessName& owner = *static_cast<MailboxName&>(*name).owner;
     (*this)(owner.id(), names_.lend(owner, copies_));
@@ -52,11 +55,13 @@ void FrameReader::read(Held<Name>& name) {
     return;
   }
   NameKind kind{};
-  NodeId home = 0;
+  std::uint16_t node = 0;
+  std::uint16_t incarnation = 0;
   Id id = 0;
   std::uint64_t weight = 0;
-  (*this)(kind, home, id, weight);
-  if (home >= nodes_) {
+  (*this)(kind, node, incarnation, id, weight);
+  const Maker home{node, incarnation};
+  if (node >= nodes_) {
     throw ProtocolError("a name whose home is no node");
   }
   name = &names_.accept(kind, home, id, weight);

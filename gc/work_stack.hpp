@@ -16,7 +16,9 @@ class WorkStack {
 
   /// Gives where `top` is once there is room for `count` more items.
   Item* withRoom(Item* top, std::size_t count) {
-    return count <= static_cast<std::size_t>(items_.data() + items_.size() - top) ? top : grow(top, count);
+    return count <= static_cast<std::size_t>(items_.data() + items_.size() - top)
+               ? top
+               : grow(top, count);
   }
 
  private:

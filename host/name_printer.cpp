@@ -6,14 +6,8 @@
 
 namespace paraml::host {
 
-std::string numberOf(cellrt::Id id, const cellrt::Shape& shape) {
-  const cellrt::NodeId maker = cellrt::makerOf(id);
-  const cellrt::Id count = id - (cellrt::Id{maker} << cellrt::idCountBits);
-  return maker == shape.host() ? std::to_string(count) : fmt::format("{}.{}", maker, count);
-}
-
 std::string describeName(const cellrt::Name& name, const cellrt::Shape& shape) {
-  const std::string number = numberOf(name.id(), shape);
+  const std::string number = cellrt::numberOf(name.id(), shape);
   if (name.kind() == cellrt::NameKind::Process) {
     const auto& process = static_cast<const cellrt::ProcessName&>(name);
     const bool ended = process.state == cellrt::ProcessName::State::Ended;
@@ -23,7 +17,8 @@ std::string describeName(const cellrt::Name& name, const cellrt::Shape& shape) {
   if (name.home() == shape.host()) {
     return fmt::format("<mailbox {}, {} unread>", number, mailbox.mail.size());
   }
-  return fmt::format("<mailbox {} of process {}>", number, numberOf(mailbox.owner->id(), shape));
+  return fmt::format("<mailbox {} of process {}>", number,
+                     cellrt::numberOf(mailbox.owner->id(), shape));
 }
 
 }  // namespace paraml::host

@@ -78,7 +78,8 @@ Run::Run(const Options& options, Signals* signals)
   const auto onStart = [this] { console_.share(); };
   if (options_.simulated) {
     options_.origin = cellrt::Simulator::epoch;
-    simulator_.emplace(*options_.simulated, options_.shape, options_.seed, onStart);
+    simulator_.emplace(*options_.simulated, options_.shape, options_.seed, options_.faults,
+                       onStart);
     session_.emplace(options_, console_, simulator_->hostNetwork(), signals);
     simulator_->attach(session_->node());
   } else {

@@ -122,21 +122,6 @@ void Session::flush(bool everything) {
   console_.flush(everything);
 }
 
-void Session::reportRaised(cellrt::NodeId cell, gc::Value exception, const std::string& origin) {
-  reportFailure(cell, describeRaise(exception, origin));
-}
-
-void Session::reportUnsendable(cellrt::NodeId cell, const std::string& reason) {
-  reportFailure(cell, fmt::format("Marshal.Unsendable: {}\n", reason));
-}
-
-void Session::reportFailure(cellrt::NodeId cell, const std::string& what) {
-  console_.writeLines(
-      Stream::Error,
-      fmt::format("paraml: a process on cell {} failed, and nobody asked for its result: {}", cell,
-                  what));
-}
-
 void Session::report(const front::Diagnostic& diagnostic) {
   console_.say(Stream::Error, front::render(diagnostic, console_.coloursErrors()));
 }
@@ -208,7 +193,8 @@ bool Session::execute(lang::CompiledInput& compiled) {
     using_.exception = gc::Root(machine_.heap(), end.value.get());
     using_.text = end.origin;
   } else if (end.kind == cellrt::MainEnd::Kind::Raised) {
-    console_.say(Stream::Error, "uncaught exception " + describeRaise(end.value.get(), end.origin));
+    console_.say(Stream::Error,
+                 "uncaught exception " + describeRaise(end.value.get(), end.origin) + "\n");
   }
   return false;
 }
@@ -262,7 +248,12 @@ void Session::serveUntil(const std::function<bool()>& done, std::optional<int> i
 std::string Session::describeRaise(gc::Value exception, const std::string& origin) {
   std::string text;
   onDeepStack([&] { text = describeException(frontend_, cell_.shape(), exception); });
-  return origin.empty() ? text + "\n" : fmt::format("{}\n  raised at {}\n", text, origin);
+  // The lines of a deadlock are for reading, which a string with escapes is not.
+  const std::string& deadlock = cell_.deadlock().text();
+  if (text.starts_with("Deadlock \"") && exception.field(2).text() == deadlock) {
+    text = "Deadlock: " + deadlock;
+  }
+  return origin.empty() ? text : fmt::format("{}\n  raised at {}", text, origin);
 }
 
 }  // namespace paraml::host

@@ -48,8 +48,7 @@ class Session final : public cellrt::Supervisor, private front::Client {
   void writeMain(interp::StandardStream stream, std::string_view text) override;
   void writeLines(interp::StandardStream stream, std::string_view text) override;
   void flush(bool everything) override;
-  void reportRaised(cellrt::NodeId cell, gc::Value exception, const std::string& origin) override;
-  void reportUnsendable(cellrt::NodeId cell, const std::string& reason) override;
+  std::string describeRaise(gc::Value exception, const std::string& origin) override;
 
   bool run(const front::Input& input) override;
   std::string workingFolder() override { return cell_.main().workingFolder(); }
@@ -58,8 +57,6 @@ class Session final : public cellrt::Supervisor, private front::Client {
   bool execute(lang::CompiledInput& compiled);
   void loadWanted();
   void serveUntil(const std::function<bool()>& done, std::optional<int> input = std::nullopt);
-  std::string describeRaise(gc::Value exception, const std::string& origin);
-  void reportFailure(cellrt::NodeId cell, const std::string& what);
 
   const Options& options_;
   const bool interactive_;

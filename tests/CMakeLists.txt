@@ -19,10 +19,11 @@ foreach(area ${areas})
   add_test(NAME ${area} COMMAND ./run-ml ${PROJECT_BINARY_DIR}/paraml ${area}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
-add_test(NAME zmq COMMAND ./run-ml ${PROJECT_BINARY_DIR}/paraml ml/parallel ml/farm
+set(parallel ml/parallel ml/farm ml/ranks)
+add_test(NAME zmq COMMAND ./run-ml ${PROJECT_BINARY_DIR}/paraml ${parallel} ml/faults
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(zmq PROPERTIES ENVIRONMENT MODES=zmq)
-add_test(NAME seeds COMMAND ./run-ml ${PROJECT_BINARY_DIR}/paraml ml/parallel ml/farm
+add_test(NAME seeds COMMAND ./run-ml ${PROJECT_BINARY_DIR}/paraml ${parallel} ml/chaos
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set(seeds 0 1 2 3 4 5 6 7 8 9 10 11)
 list(TRANSFORM seeds PREPEND seed-)

@@ -35,13 +35,17 @@ class Simulator::Node final : public Network {
 
   void send(Way way, std::span<const NodeId> to, std::string packet) override {
     simulator_.startCells();
+    Transit::Content content{self, way, {}, std::move(packet)};
+    std::ranges::copy_if(to, std::back_inserter(content.to),
+                         [&](NodeId node) { return !cut_.contains(node); });
+    if (content.to.empty()) {
+      return;
+    }
     if (way.kind != Way::Kind::Chores && netOf(way, simulator_.shape_, self, to[0]) != Net::S) {
       work(simulator_.fabric_.setUp());
     }
-    using Content = Transit::Content;
     simulator_.departures_.push(
-        {clock, ++simulator_.serial_,
-         std::make_shared<Content>(Content{self, way, {to.begin(), to.end()}, std::move(packet)})});
+        {clock, ++simulator_.serial_, std::make_shared<Transit::Content>(std::move(content))});
   }
 
   void deliver(Receiver& receiver) override {
@@ -73,7 +77,26 @@ class Simulator::Node final : public Network {
   std::int64_t sliceFuel() override { return simulator_.chance_.slice(usualSliceFuel); }
   Location locate(NodeId number) override { return {"simulated", firstPid + number}; }
 
+  void cut(NodeId number) override { cut_.insert(number); }
+  void rejoin(NodeId number, Incarnation /*incarnation*/, const Location& /*where*/) override {
+    cut_.erase(number);
+  }
+  std::optional<Location> replace(NodeId number, Incarnation next) override {
+    simulator_.revive(*simulator_.nodes_[number], next);
+    return locate(number);
+  }
+
+  void die() {
+    cell = nullptr;
+    turn.reset();
+    inbox = {};
+    chores = {};
+    cut_.clear();
+    roundingMode = FE_TONEAREST;
+  }
+
   const NodeId self;
+  std::uint64_t birth = 0;  ///< Packets with an earlier serial are to or from a cell that died
   Cell* cell = nullptr;
   Time clock = epoch;
   std::optional<Turn> turn;
@@ -92,9 +115,17 @@ class Simulator::Node final : public Network {
     const Time began = clock;
     for (Queue<Transit>* queue : {&inbox, &chores}) {
       while (!queue->empty() && queue->top().time <= began) {
-        const std::shared_ptr<const Transit::Content> packet = queue->top().content;
+        const Transit packet = queue->top();
         queue->pop();
-        receiver.receive(packet->from, packet->bytes);
+        const NodeId from = packet.content->from;
+        if (!cut_.contains(from) && packet.serial > simulator_.nodes_[from]->birth) {
+          receiver.receive(from, packet.content->bytes);
+        }
+      }
+    }
+    if (self == simulator_.shape_.host()) {
+      for (const NodeId dead : std::exchange(simulator_.unreported_, {})) {
+        receiver.lose(dead, "a simulated fault");
       }
     }
   }
@@ -103,13 +134,15 @@ class Simulator::Node final : public Network {
   std::int64_t picosecondsPerFuel_;
   std::int64_t picoseconds_ = 0;  ///< Spent, and not yet on the clock
   Time busy_{};
+  boost::container::flat_set<NodeId> cut_;
 };
 
 Simulator::Simulator(const MachineModel& model, Shape shape, std::uint64_t seed,
-                     std::function<void()> onStart)
+                     std::uint64_t faults, std::function<void()> onStart)
     : shape_(shape),
       fabric_(model, shape),
       chance_(seed, std::max<Time>(fabric_.setUp(), std::chrono::microseconds(1))),
+      faults_(faults, seed, shape.cells()),
       onStart_(std::move(onStart)) {
   const double picosecondsPerFuel = 1e6 * model.cyclesPerInstruction / model.clockMHz;
   for (NodeId node = 0; node < shape.nodes(); ++node) {
@@ -139,13 +172,29 @@ void Simulator::startCells() {
   if (!cells_.empty()) {
     return;
   }
-  Cell& host = *nodes_.back()->cell;
-  CellOptions options = host.options();
-  for (options.self = 0; options.self < shape_.cells(); ++options.self) {
-    Node& node = *nodes_[options.self];
-    node.cell = cells_.emplace_back(std::make_unique<Cell>(options, host.machine(), node)).get();
+  cells_.resize(shape_.cells());
+  for (NodeId number = 0; number < shape_.cells(); ++number) {
+    revive(*nodes_[number], 0);
   }
   onStart_();
+}
+
+void Simulator::revive(Node& node, Incarnation incarnation) {
+  Cell& host = *nodes_.back()->cell;
+  CellOptions options = host.options();
+  options.self = node.self;
+  options.incarnation = incarnation;
+  cells_[node.self] = std::make_unique<Cell>(std::move(options), host.machine(), node);
+  node.cell = cells_[node.self].get();
+  node.birth = serial_;
+}
+
+void Simulator::kill(Node& node) {
+  cells_[node.self].reset();
+  node.die();
+  watchers_.erase(node.self);
+  unreported_.push_back(node.self);
+  giveTurn(*nodes_.back(), now_ + faults_.delay());
 }
 
 void Simulator::depart(const Transit& packet) {
@@ -178,6 +227,9 @@ void Simulator::depart(const Transit& packet) {
 /// No packet overtakes an earlier one between the same two nodes, whatever their networks.
 void Simulator::arrive(const Transit& packet, NodeId to, Time time) {
   Node& node = *nodes_[to];
+  if (node.cell == nullptr || packet.serial <= node.birth) {
+    return;
+  }
   Time& last = lastArrivals_[packet.content->from << 16U | to];
   if (packet.content->way.kind == Way::Kind::Chores) {
     node.chores.push({std::max(time, last), packet.serial, packet.content});
@@ -212,6 +264,10 @@ void Simulator::giveTurn(Node& node, Time time) {
 }
 
 void Simulator::step(Node& node) {
+  if (faults_.strikes()) {
+    kill(node);
+    return;
+  }
   // The processor has one rounding mode, where each real cell has its own.
   const int hostMode = std::fegetround();
   if (node.roundingMode != hostMode) {
@@ -268,23 +324,6 @@ bool Simulator::advance(std::optional<std::span<const pollfd>> descriptors) {
   }
 }
 
-/// Aborts what the main processes wait in: the program, an input or exit actions. Gives whether
-/// there was any.
-bool Simulator::breakStandstill() {
-  bool aborted = false;
-  for (const std::unique_ptr<Node>& node : nodes_) {
-    if (node->cell != nullptr && node->cell->mainDepth() > 0) {
-      node->cell->abortMain();
-      giveTurn(*node, now_);
-      aborted = true;
-    }
-  }
-  if (aborted) {
-    nodes_.back()->cell->ending().standstill();
-  }
-  return aborted;
-}
-
 /// While a process, or a REPL at its prompt, waits for a descriptor, virtual time goes no faster
 /// than real time.
 Simulator::Outside Simulator::attendOutside(std::optional<Time> next,
@@ -305,7 +344,8 @@ Simulator::Outside Simulator::attendOutside(std::optional<Time> next,
     owners.resize(watched.size(), node);
     return own.empty();
   });
-  if (!next && watchers_.empty() && !hostWatches && breakStandstill()) {
+  if (!next && watchers_.empty() && !hostWatches && host.deadlock().hostWaits()) {
+    host.deadlock().declare();
     return Outside::WokeHost;
   }
   if (!next && watched.empty()) {

@@ -17,6 +17,7 @@
 #include "cellrt/cell.hpp"
 #include "cellrt/simulator/chance.hpp"
 #include "cellrt/simulator/fabric.hpp"
+#include "cellrt/simulator/faults.hpp"
 
 namespace paraml::cellrt {
 
@@ -25,8 +26,9 @@ class Simulator {
   /// Every clock starts at 1992-01-01 00:00 UTC.
   static constexpr Time epoch = std::chrono::seconds(694'224'000);
 
-  /// `onStart` is called when the host first sends, which makes the cells.
-  Simulator(const MachineModel& model, Shape shape, std::uint64_t seed,
+  /// `onStart` is called when the host first sends, which makes the cells. So many `faults` each
+  /// kill a cell.
+  Simulator(const MachineModel& model, Shape shape, std::uint64_t seed, std::uint64_t faults,
             std::function<void()> onStart);
   ~Simulator();
 
@@ -85,7 +87,8 @@ class Simulator {
   bool advance(std::optional<std::span<const pollfd>> descriptors);
   std::optional<Time> nextEvent();
 
-  bool breakStandstill();
+  void kill(Node& node);
+  void revive(Node& node, Incarnation incarnation);
 
   enum class Outside : std::uint8_t { Nothing, WokeCell, WokeHost };
   Outside attendOutside(std::optional<Time> next, std::span<const pollfd> hostDescriptors);
@@ -93,9 +96,11 @@ class Simulator {
   Shape shape_;
   Fabric fabric_;
   Chance chance_;
+  Faults faults_;
   std::function<void()> onStart_;
   std::vector<std::unique_ptr<Node>> nodes_;
-  std::vector<std::unique_ptr<Cell>> cells_;
+  std::vector<std::unique_ptr<Cell>> cells_;  ///< Null while one is dead
+  std::vector<NodeId> unreported_;            ///< Dead cells of which the host has yet to hear
 
   Time now_ = epoch;
   std::uint64_t serial_ = 0;

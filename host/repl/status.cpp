@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "host/name_printer.hpp"
-
 namespace paraml::host {
 namespace {
 
@@ -21,6 +19,8 @@ std::string_view describe(cellrt::frame::Status::Activity activity) {
       return "waiting with a timer";
     case Meeting:
       return "waiting at a meeting point";
+    case Sending:
+      return "waiting for room in a mailbox";
     case Waiting:
       break;
   }
@@ -43,7 +43,7 @@ std::string describeProcesses(cellrt::Cell& host) {
   std::string rows;
   for (const auto& [cell, status] : host.census().answers()) {
     for (const auto& [process, activity, unreadMail] : status.processes) {
-      rows += fmt::format(processRow, numberOf(process, host.shape()), cell, unreadMail,
+      rows += fmt::format(processRow, cellrt::numberOf(process, host.shape()), cell, unreadMail,
                           describe(activity));
     }
     if (status.load.processes > status.processes.size()) {

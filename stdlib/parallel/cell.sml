@@ -27,8 +27,7 @@ struct
       roundRing (#row a, #row b, rows ()) + roundRing (#col a, #col b, cols ())
     end
 
-  (* The death of a cell ends the run, so no program sees a dead one. *)
-  fun alive (cell : int) : bool = (check cell; true)
+  fun alive (cell : int) : bool = (check cell; (_prim "cell_alive" : int -> bool) cell)
 
   fun describe (cell : int) : {machine : string, pid : int} =
     let

@@ -9,28 +9,40 @@ struct
 
   fun same (one : 'a t, other : 'a t) : bool = sameName (one, other)
 
+  (* The loops below are local, so that each is inlined, and a deadlock can name its place. *)
+  fun untilSent (attempt : unit -> unit attempt) : unit =
+    let fun loop () = case attempt () of Paused => loop () | answer => done answer
+    in loop () end
+
   fun send (mailbox : 'a t, message : 'a) : unit =
-    done ((_prim "mailbox_send" : name * 'a box -> unit attempt) (mailbox, Box message))
+    untilSent (fn () => (_prim "mailbox_send" : name * 'a box -> unit attempt) (mailbox, Box message))
 
   fun broadcast (mailboxes : 'a t list, message : 'a) : unit =
-    done ((_prim "mailbox_broadcast" : name list * 'a box -> unit attempt) (mailboxes, Box message))
+    untilSent (fn () =>
+      (_prim "mailbox_broadcast" : name list * 'a box -> unit attempt) (mailboxes, Box message))
 
-  (* Gives Empty to all but the owner. If `wait` is set, it does so only once mail may have come. *)
-  fun take (mailbox : 'a t, wait : bool) : 'a box =
-    (_prim "mailbox_take" : name * bool -> 'a box) (mailbox, wait)
+  datatype 'a receipt = Again | Nothing | Foreign | Stuck | Received of 'a box
 
-  fun checkOwner mailbox =
-    if (_prim "mailbox_owned" : name -> bool) mailbox then () else raise NotOwner
+  fun take (mailbox : 'a t, wait : bool) : 'a receipt =
+    (_prim "mailbox_take" : name * bool -> 'a receipt) (mailbox, wait)
 
   fun recv (mailbox : 'a t) : 'a =
-    case take (mailbox, true) of
-      Box message => message
-    | Empty => (checkOwner mailbox; recv mailbox)
+    let
+      fun loop () =
+        case take (mailbox, true) of
+          Received message => unbox message
+        | Foreign => raise NotOwner
+        | Stuck => deadlock ()
+        | _ => loop ()
+    in
+      loop ()
+    end
 
   fun poll (mailbox : 'a t) : 'a option =
     case take (mailbox, false) of
-      Box message => SOME message
-    | Empty => (checkOwner mailbox; NONE)
+      Received message => SOME (unbox message)
+    | Foreign => raise NotOwner
+    | _ => NONE
 
   fun on (mailbox : 'a t, action : 'a -> 'r) : 'r choice =
     (Mail, named mailbox, fn () => action (recv mailbox))
@@ -55,6 +67,7 @@ struct
         case (_prim "channel_select" : 'r choice list * bool -> int) (choices, isFirstLook) of
           ~1 => firstReady false
         | ~2 => raise NotOwner
+        | ~3 => deadlock ()
         | index => index
       val (_, _, action) = List.nth (choices, firstReady true)
     in

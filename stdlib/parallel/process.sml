@@ -9,11 +9,13 @@ struct
 
   exception Cancelled
   exception Lost of int
-  exception Deadlock of string
+  exception Deadlock = Runtime.Deadlock
 
   fun nameOf (Handle (_, name)) = name
 
   val noteSite = _prim "process_note_site" : unit -> unit
+
+  fun awaitCell () = if (_prim "process_await_cell" : unit -> bool) () then awaitCell () else ()
 
   fun finally (work, after) =
     let val value = work () handle failure => (after (); raise failure)
@@ -39,13 +41,15 @@ struct
         end
     in
       fn argument =>
-        ((_prim "instance_begin" : unit -> unit) ();
+        (awaitCell ();
+         (_prim "instance_begin" : unit -> unit) ();
          start argument
          handle failure => ((_prim "instance_abandon" : unit -> unit) (); raise failure))
     end
 
   fun spawn (body : unit -> 'r) : (unit, 'r) t =
     let
+      val () = awaitCell ()
       val () = noteSite ()
       val started =
         (_prim "process_spawn" : (unit -> 'r box) -> name attempt) (fn () => Box (body ()))
@@ -76,6 +80,8 @@ struct
     | Runtime.Returned value => Returned (Runtime.unbox value)
     | Runtime.Raised failure => Raised failure
     | Runtime.Unsent why => Raised (Runtime.Unsendable why)
+    | Runtime.Died cell => Died (Runtime.unbox cell)
+    | Runtime.Deadlocked => Runtime.deadlock ()
 
   fun result (process : ('c, 'r) t) : 'r =
     case outcome process of
@@ -93,6 +99,7 @@ struct
       fun firstFailure () =
         case (_prim "process_await_all" : name list -> int) names of
           ~1 => firstFailure ()
+        | ~2 => Runtime.deadlock ()
         | index => index
     in
       case List.drop (processes, firstFailure ()) of

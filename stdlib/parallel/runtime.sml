@@ -1,5 +1,5 @@
-(* What the parallel structures and the cell (cellrt/primitives.cpp) agree on. The cell builds and
-   reads these values, so the order of their constructors and fields matters. *)
+(* What the parallel structures and the cell (cellrt/primitive_calls.hpp) agree on. The cell builds
+   and reads these values, so the order of their constructors and fields matters. *)
 signature INTERNAL_RUNTIME =
 sig
   (* A mailbox, process, form or meeting point. *)
@@ -10,14 +10,19 @@ sig
   datatype 'a box = Empty | Box of 'a
   val unbox : 'a box -> 'a
 
-  (* The answer of a primitive that marshals. *)
-  datatype 'a attempt = Done of 'a | Refused of string
+  (* For a primitive that finds that it would wait for ever. *)
+  exception Deadlock of string
+  val deadlock : unit -> 'a
+
+  (* The answer of a primitive that marshals. Only those that send mail give the last two. *)
+  datatype 'a attempt = Done of 'a | Refused of string | Paused | Jammed
   exception Unsendable of string
   val done : 'a attempt -> 'a
 
   (* How a process or a meeting ended. *)
   datatype 'a verdict =
     Pending | Stopped | Returned of 'a box | Raised of exn | Unsent of string
+  | Died of int box | Deadlocked
 
   (* Raises the exception of a verdict, and so continues its trace. *)
   val passOn : exn -> 'a
@@ -28,8 +33,9 @@ sig
   val capture : exn -> failure
   val resume : failure -> 'a
 
-  (* A choice is its source, its subject and what to do when it is taken. *)
-  datatype source = Mail | End | Closing | After | At
+  (* A choice is its source, its subject and what to do when it is taken. A Tick is an After that
+     does not keep a deadlock from being found, and that never comes in a simulation. *)
+  datatype source = Mail | End | Closing | After | At | Tick
   type subject
   val named : name -> subject
   val nanoseconds : int -> subject
@@ -45,13 +51,18 @@ struct
   fun unbox (Box value) = value
     | unbox Empty = raise Match
 
-  datatype 'a attempt = Done of 'a | Refused of string
+  exception Deadlock of string
+  fun deadlock () : 'a = raise Deadlock ((_prim "deadlock_text" : unit -> string) ())
+
+  datatype 'a attempt = Done of 'a | Refused of string | Paused | Jammed
   exception Unsendable of string
   fun done (Done value) = value
     | done (Refused why) = raise Unsendable why
+    | done _ = deadlock ()
 
   datatype 'a verdict =
     Pending | Stopped | Returned of 'a box | Raised of exn | Unsent of string
+  | Died of int box | Deadlocked
 
   fun passOn (failure : exn) : 'a = raise failure
 
@@ -60,7 +71,7 @@ struct
   fun resume (failure : failure) : 'a =
     ((_prim "exception_relay" : exn * string -> unit) failure; passOn (#1 failure))
 
-  datatype source = Mail | End | Closing | After | At
+  datatype source = Mail | End | Closing | After | At | Tick
   type subject = name
   fun named (name : name) : subject = name
   val nanoseconds = _prim "Move" : int -> subject

@@ -36,6 +36,8 @@ struct
     | Raised failure => passOn failure
     | Unsent why => raise Unsendable why
     | Stopped => raise Process.Cancelled
+    | Died cell => raise Process.Lost (unbox cell)
+    | Deadlocked => deadlock ()
 
   fun meet (Point {name, parties} : 'a t, party : int, value : 'a) : 'a =
     if party < 0 orelse party >= parties then raise Subscript

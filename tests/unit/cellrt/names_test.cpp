@@ -24,7 +24,7 @@ constexpr NodeId nodes = 3;
 /// Three tables that pass one name about, over links that each keep their own order.
 class Ring {
  public:
-  Ring() { held_[0] = tables_[0].create<ProcessName>(home); }
+  Ring() { held_[0] = tables_[0].create<ProcessName>({home}); }
 
   void pass(NodeId from, NodeId to) {
     if (held_[from] && from != to) {
@@ -50,7 +50,7 @@ class Ring {
     const Frame frame = readFrame(links_[from][to].front(), tables_[to], nodes);
     links_[from][to].pop_front();
     if (const auto* release = std::get_if<frame::Release>(&frame)) {
-      tables_[to].accept(release->kind, to, release->name, release->weight);
+      tables_[to].accept(release->kind, {to}, release->name, release->weight);
     } else {
       held_[to] = std::get<frame::Spawn>(frame).form;
     }
@@ -76,7 +76,7 @@ class Ring {
     FrameWriter(links_[from][to].emplace_back(), tables_[from]).frame(frame);
   }
 
-  Names tables_[nodes] = {Names(0), Names(1), Names(2)};
+  Names tables_[nodes] = {Names({0}, nodes), Names({1}, nodes), Names({2}, nodes)};
   Held<Name> held_[nodes];
   std::deque<std::string> links_[nodes][nodes];
   bool freed_ = false;
@@ -122,11 +122,11 @@ TEST_CASE("A name can be handed on any number of times") {
 }
 
 TEST_CASE("A frame that is cut short, or of no known kind, is refused") {
-  Names sender(0);
-  Names receiver(1);
+  Names sender({0}, 2);
+  Names receiver({1}, 2);
   auto graph = std::make_shared<Parcel::Graph>();
   graph->bytes = std::string(300, 'x');
-  graph->names.emplace_back(sender.create<FormName>(0));
+  graph->names.emplace_back(sender.createHere<FormName>());
   frame::Spawn spawn{1, 2, "/folder", graph->names[0], {.graph = graph}};
   std::string bytes;
   FrameWriter(bytes, sender).frame(spawn);

@@ -1,0 +1,21 @@
+// The text of a deadlock.
+#pragma once
+
+#include <map>
+
+#include "cellrt/frames.hpp"
+
+namespace paraml::cellrt {
+
+class Cell;
+
+/// Of a node on which every process waits.
+frame::Explanation explainWaits(Cell& cell);
+
+/// Processes that wait for the same kind of thing in the same place make one line.
+std::string describeDeadlock(const Shape& shape,
+                             const std::map<NodeId, frame::Explanation>& explanations,
+                             const std::multimap<NodeId, std::string>& failures,
+                             const std::vector<std::string>& deaths);
+
+}  // namespace paraml::cellrt

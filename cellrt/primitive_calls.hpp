@@ -1,0 +1,116 @@
+// What the primitives of stdlib/parallel share. The ML that calls one gives its type.
+//
+// One that marshals gives `Done x` or `Refused why`. One that waits parks the process and gives a
+// constant, and ML calls it again; or it gives another, and ML raises `Deadlock`.
+#pragma once
+
+#include "cellrt/cell.hpp"
+
+namespace paraml::cellrt::calls {
+
+void addMailPrimitives(interp::PrimitiveTable& table);
+void addProcessPrimitives(interp::PrimitiveTable& table);
+
+using gc::Value;
+using gc::Word;
+using interp::PrimitiveCall;
+using State = ProcessName::State;
+
+constexpr Word unit = Value().bits();
+
+// Constructors, numbered as the compiler does: the constant ones first.
+enum Attempt : Word { Paused, Jammed, Done, Refused };
+enum Verdict : Word { Pending, Stopped, Deadlocked, Returned, Raised, Unsendable, Died };
+
+inline Cell& cellOf(const PrimitiveCall& call) {
+  return Process::of(call).cell;
+}
+
+inline Word integer(std::int64_t n) {
+  return Value::fromInt(n).bits();
+}
+
+inline Word truth(bool holds) {
+  return Value::fromBool(holds).bits();
+}
+
+template <class Kind>
+Kind& nameAt(const PrimitiveCall& call, unsigned index) {
+  return Packer::unwrap<Kind>(call.value(index));
+}
+
+/// Calls `visit` on the elements of an ML list, for as long as it gives true.
+void forEach(Value list, auto visit) {
+  while (!list.isImmediate() && visit(list.field(0))) {
+    list = list.field(1);
+  }
+}
+
+/// Once the process has said what is to wake it. Gives false, and does not park, if nothing will.
+inline bool park(PrimitiveCall& call, Awaited awaited) {
+  Process& process = Process::of(call);
+  if (std::exchange(process.deadlocked, false)) {
+    process.cell.scheduler().remove(process);
+    return false;
+  }
+  process.awaits = process.woken ? Awaited::Other : awaited;
+  call.park();
+  return true;
+}
+
+inline Value unpack(PrimitiveCall& call, const Parcel& parcel) {
+  return cellOf(call).meter().marshalling(&call, [&] {
+    call.charge(parcel.fuel());
+    return cellOf(call).packer().unpack(parcel);
+  });
+}
+
+inline void pause(PrimitiveCall& call, Process::Pause reason) {
+  Process::of(call).pause = reason;
+  call.park();
+}
+
+enum class Packing : std::uint8_t { Sharing, Whole };
+
+/// Packs `value`, and gives `Done (use parcel)` or the refusal.
+template <Packing packing = Packing::Sharing>
+Word withParcel(PrimitiveCall& call, Value value, auto use) {
+  Cell& cell = cellOf(call);
+  try {
+    const Value result = cell.meter().marshalling(&call, [&] {
+      Parcel parcel =
+          packing == Packing::Sharing ? cell.sharing().pack(value) : cell.packer().pack(value);
+      call.charge(parcel.fuel());
+      cell.meter().settle(call.fuel);
+      return use(std::move(parcel));
+    });
+    // A simulated cell sends each message at once.
+    if (cell.options().simulated && cell.post().hasBatches()) {
+      pause(call, Process::Pause::ToSend);
+    }
+    return call.heap->makeRecord({result}, Done).bits();
+  } catch (const marshal::Unsendable& refusal) {
+    return call.heap->makeRecord({call.heap->makeString(refusal.what())}, Refused).bits();
+  }
+}
+
+inline Word verdictOf(PrimitiveCall& call, const Outcome& outcome) {
+  switch (outcome.kind) {
+    case Outcome::Kind::Returned:
+      return call.heap->makeRecord({unpack(call, outcome.value)}, Returned).bits();
+    case Outcome::Kind::Raised: {
+      const Value exception = unpack(call, outcome.value);
+      Process::of(call).relay(exception, outcome.text);
+      return call.heap->makeRecord({exception}, Raised).bits();
+    }
+    case Outcome::Kind::Unsendable:
+      return call.heap->makeRecord({call.heap->makeString(outcome.text)}, Unsendable).bits();
+    case Outcome::Kind::Died:
+      return call.heap->makeRecord({unpack(call, outcome.value)}, Died).bits();
+    case Outcome::Kind::Stopped:
+      break;
+  }
+  return integer(Stopped);
+}
+
+}  // namespace paraml::cellrt::calls

@@ -1,0 +1,17 @@
+(* paraml: --cells 2 *)
+(* Every way of waiting raises it. *)
+val never : unit Channel.t = Channel.new ()
+val stuck = Process.spawn (fn () => Channel.recv (Channel.new ()) : unit)
+fun try (name, wait) = wait () handle Process.Deadlock _ => print (name ^ "\n")
+val () = app try
+  [ ("recv", fn () => Channel.recv never)
+  , ("select", fn () => Channel.select [Channel.on (never, ignore), Process.ended (stuck, ignore)])
+  , ("no choices", fn () => Channel.select [])
+  , ("result", fn () => Process.result stuck)
+  , ("meet", fn () => Sync.meet (Sync.barrier 2, 0, ()))
+  ]
+(* expect: recv *)
+(* expect: select *)
+(* expect: no choices *)
+(* expect: result *)
+(* expect: meet *)

@@ -1,0 +1,5 @@
+val () = Channel.recv (Channel.new ())
+(* stderr: uncaught exception Deadlock: every process waits, and nothing can wake any *)
+(* stderr: the main program waits for mail, at *)
+(* stderr: deadlock-without-cells.sml:1:10 *)
+(* exit: 1 *)

@@ -1,0 +1,15 @@
+(* paraml: --cells 1 *)
+(* New processes wait for the replacement, which gets code and large data anew. *)
+val big = List.tabulate (20000, fn n => n)
+val count = Process.form ignore (fn () => fn () => length big)
+fun die () = ignore (OS.Process.system ("kill -9 " ^ Int.toString (#pid (Cell.describe 0))))
+fun round _ =
+  ( print (Int.toString (Process.result (count ())) ^ "\n")
+  ; Process.result (Process.spawn (fn () => (die (); Channel.recv (Channel.new ()))))
+    handle Process.Lost _ => ()
+  )
+val () = app round [1, 2, 3]
+(* expect: 20000 *)
+(* expect: 20000 *)
+(* expect: 20000 *)
+(* stderr: cell 0 died *)
