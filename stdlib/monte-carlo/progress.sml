@@ -77,9 +77,7 @@ struct
 
       fun emit ({summary, hits, seconds} : Task.report) =
         (forest := Moments.extend (!forest, summary);
-         app (fn (counter, hits) =>
-                Array.update (counts, counter, Array.sub (counts, counter) + hits))
-             hits;
+         Task.addHits (counts, hits);
          taken := !taken + #count summary;
          busySeconds := !busySeconds + seconds;
          resize ();

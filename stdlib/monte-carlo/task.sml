@@ -14,9 +14,12 @@ sig
   (* The quantities of one sample. *)
   val sample : job -> int -> real list
 
-  (* The count is a power of two that divides `first`. `hits` has the counters that are not 0. *)
-  type report =
-    {summary : InternalMonteCarloMoments.summary, hits : (int * int) list, seconds : real}
+  (* What a task adds to the counters. *)
+  type hits
+  val addHits : int array * hits -> unit
+
+  (* The count is a power of two that divides `first`. *)
+  type report = {summary : InternalMonteCarloMoments.summary, hits : hits, seconds : real}
   val perform : job -> {first : int, count : int} -> report
 end
 
@@ -29,7 +32,17 @@ struct
   datatype sampler = One of stream -> real | Several of stream -> real list
   type bins = {low : real, high : real, bins : int}
   type job = {seed : int, sampler : sampler, histogram : bins option}
-  type report = {summary : Moments.summary, hits : (int * int) list, seconds : real}
+
+  (* Whichever is shorter: the hits of each counter, or the counter of each sample. *)
+  datatype hits = ByCounter of int array | BySample of int array
+  type report = {summary : Moments.summary, hits : hits, seconds : real}
+
+  fun add counts (counter, hits) =
+    Array.update (counts, counter, Array.sub (counts, counter) + hits)
+
+  fun addHits (counts : int array, ByCounter hits : hits) : unit = Array.appi (add counts) hits
+    | addHits (counts, BySample counters) =
+        Array.app (fn counter => add counts (counter, 1)) counters
 
   exception BadSample of string
 
@@ -64,7 +77,8 @@ struct
       val rows = length opening
       val width = Int.min (count, leafSize)
       val values = Array.array (rows * width, 0.0)
-      val counts = Array.array (counters job, 0)
+      val hits = if counters job <= count then ByCounter (Array.array (counters job, 0))
+                 else BySample (Array.array (count, 0))
       val stream = Stream.movable seed
 
       fun storeAll (index, column) quantities =
@@ -86,13 +100,16 @@ struct
                        from
         | Several draw => eachColumn (fn place => storeAll place (draw stream)) from
 
-      fun tally bins x =
-        let val counter = counterOf bins x
-        in Array.update (counts, counter, Array.sub (counts, counter) + 1) end
+      fun tally start bins =
+        case hits of
+          ByCounter counts => Array.app (fn x => add counts (counterOf bins x, 1)) values
+        | BySample counters =>
+            Array.appi (fn (i, x) => Array.update (counters, start - first + i, counterOf bins x))
+                       values
 
       fun leaf start =
         (if start = first then (storeAll (first, 0) opening; fill (start, 1)) else fill (start, 0);
-         Option.app (fn bins => Array.app (tally bins) values) histogram;
+         Option.app (tally start) histogram;
          {count = width,
           quantities = Vector.tabulate (rows, fn row =>
             Moments.measure {values = values, offset = row * width, count = width, first = start})})
@@ -112,10 +129,6 @@ struct
         else refuse (first, "differs when it is taken again: it must depend on its stream alone, \
                             \and not on a captured Random.rand, ref or clock")
     in
-      {summary = summary,
-       hits = Array.foldri (fn (counter, hits, all) =>
-                             if hits = 0 then all else (counter, hits) :: all)
-                           [] counts,
-       seconds = Time.toReal (Time.- (Time.now (), began))}
+      {summary = summary, hits = hits, seconds = Time.toReal (Time.- (Time.now (), began))}
     end
 end
