@@ -32,6 +32,7 @@ sig
   type failure
   val capture : exn -> failure
   val resume : failure -> 'a
+  val wrap : (exn -> exn) -> failure -> failure
 
   (* A choice is its source, its subject and what to do when it is taken. A Tick is an After that
      does not keep a deadlock from being found, and that never comes in a simulation. *)
@@ -68,6 +69,7 @@ struct
 
   type failure = exn * string
   fun capture (caught : exn) : failure = (caught, (_prim "exception_origin" : exn -> string) caught)
+  fun wrap (outer : exn -> exn) ((caught, trace) : failure) : failure = (outer caught, trace)
   fun resume (failure : failure) : 'a =
     ((_prim "exception_relay" : exn * string -> unit) failure; passOn (#1 failure))
 

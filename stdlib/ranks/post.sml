@@ -83,7 +83,7 @@ struct
      unclaimed : (int * exn) list ref}
 
   fun new {id : int, own : letter Channel.t, directory : letter InternalRanksDirectory.t} : t =
-    {id = id, own = own, others = InternalRanksDirectory.view directory, turns = ref 0,
+    {id = id, own = own, others = InternalRanksDirectory.view (directory, id), turns = ref 0,
      collective = ref Senders.empty, shelves = ref [], unclaimed = ref []}
 
   fun id (post : t) : int = #id post
@@ -123,10 +123,9 @@ struct
                if null (!(#unclaimed post)) then ""
                else "; it has mail of another topic (make topics before Ranks.run)"])
 
-  (* The next letter from anyone, or NONE once no more can come from `sender`. If that has failed,
-     this rank is about to be stopped, and must not hide the cause with a failure of its own. *)
+  (* The next letter from anyone, or NONE once no more can come from `sender`. *)
   fun await (post as {own, others, ...} : t, sender) =
-    let fun ended () = if #returned others sender then NONE else Channel.select []
+    let fun ended () = (#confirm others sender; NONE)
     in
       case Channel.poll own of
         NONE =>

@@ -56,11 +56,14 @@ struct
           | start (id, input :: rest) =
               Process.on (cellOf id) form (id, input) :: start (id + 1, rest)
         val ranks = start (0, inputs)
+        val directory = InternalRanksDirectory.new {ranks = Vector.fromList ranks, mailbox = #mail,
+                                                    cellOf = cellOf}
       in
-        Channel.broadcast (map (#directory o Process.channels) ranks,
-                           InternalRanksDirectory.new {ranks = Vector.fromList ranks,
-                                                       mailbox = #mail, cellOf = cellOf});
+        Channel.broadcast (map (#directory o Process.channels) ranks, directory);
         Process.results ranks
+        handle Process.Cancelled =>
+          raise getOpt (Option.map Process.Lost (InternalRanksDirectory.loss directory),
+                        Process.Cancelled)
       end)
 
   fun runGrid (shape as {rows, cols} : shape) (body : t -> 'r) : 'r list =

@@ -46,7 +46,10 @@ struct
       from first
     end
 
-  fun dead (server : 'request t) = raise Dead (Supervisor.cause (#supervisor server))
+  (* The trace goes on from where the server failed. *)
+  fun blame (outer, cause) = InternalRuntime.resume (InternalRuntime.wrap outer cause)
+
+  fun dead (server : 'request t) = blame (Dead, Supervisor.cause (#supervisor server))
 
   fun deliver (server, letter) =
     case current server of
@@ -63,11 +66,11 @@ struct
       val worker = deliver (server, Worker.call (request reply, reply))
       fun workerEnded () =
         case Supervisor.successor (#supervisor server, worker) of
-          SOME _ => raise Restarted (Supervisor.causeOfEnd worker)
+          SOME _ => blame (Restarted, Supervisor.causeOfEnd worker)
         | NONE => dead server
       fun lifeEnded witness () =
         case Process.outcome witness of
-          Process.Returned failure => raise Restarted failure
+          Process.Raised _ => blame (Restarted, Supervisor.causeOfEnd witness)
         | _ => workerEnded ()
       fun wait ended = Channel.select (Channel.on (box, notified) :: ended :: timeOut)
       and notified (Worker.Answer value) = value

@@ -13,9 +13,9 @@ sig
   (* The latest worker, given one that has ended. NONE if the server has ended for good. *)
   val successor : 'request t * 'request worker -> 'request worker option
 
-  (* Why it has. *)
-  val cause : 'request t -> exn
-  val causeOfEnd : 'request worker -> exn
+  (* Why it has; and why a process of the server has ended. *)
+  val cause : 'request t -> InternalRuntime.failure
+  val causeOfEnd : ('channels, unit) Process.t -> InternalRuntime.failure
 end
 
 structure InternalServerSupervisor :> INTERNAL_SERVER_SUPERVISOR =
@@ -24,17 +24,18 @@ struct
   type 'request worker = 'request Worker.t
 
   datatype 'request question =
-    MayRestart of bool Channel.t
+    Watch of 'request worker
+  | MayRestart of bool Channel.t
   | Successor of 'request worker * 'request worker Channel.t
 
-  type 'request channels =
-    {first : 'request worker Channel.t, questions : 'request question Channel.t}
-  type 'request t = ('request channels, exn) Process.t
+  type 'request t = ('request question Channel.t, InternalRuntime.failure) Process.t
 
-  fun causeOfEnd (worker : 'request worker) : exn =
-    (Process.result worker; Process.Cancelled) handle failure => failure
+  fun causeOfEnd (process : ('channels, unit) Process.t) : InternalRuntime.failure =
+    (Process.result process; raise Process.Cancelled)
+    handle failure => InternalRuntime.capture failure
 
-  fun cause (supervisor : 'request t) : exn = Process.result supervisor handle failure => failure
+  fun cause (supervisor : 'request t) : InternalRuntime.failure =
+    Process.result supervisor handle failure => InternalRuntime.capture failure
 
   fun ask (questions, question) =
     let val box = Channel.new ()
@@ -44,7 +45,7 @@ struct
     end
 
   fun successor (supervisor : 'request t, ended : 'request worker) : 'request worker option =
-    ask (#questions (Process.channels supervisor), fn box => Successor (ended, box))
+    ask (Process.channels supervisor, fn box => Successor (ended, box))
 
   (* A function that grants one more restart, or refuses it. *)
   fun allowance {restarts : int, within : Time.time option} : unit -> bool =
@@ -66,22 +67,30 @@ struct
 
   (* Gives the cause of the end, but raises an exception of the server's own, so that it is
      reported unless a caller learns of it. *)
-  fun watch (questions, grant, launch) worker : exn =
+  fun watch (questions, grant, launch) : InternalRuntime.failure =
     let
       fun replace (worker, continue) =
         case Process.outcome worker of
-          Process.Returned () => Process.Cancelled
-        | Process.Raised _ => (Process.result worker; Process.Cancelled)
+          Process.Returned () => causeOfEnd worker
+        | Process.Raised _ => InternalRuntime.resume (causeOfEnd worker)
         | _ => if grant () then continue (launch ()) else causeOfEnd worker
       fun loop worker =
         Channel.select [Process.ended (worker, fn () => replace (worker, loop)),
                         Channel.on (questions, fn question => respond question worker)]
-      and respond (MayRestart box) worker = (Channel.send (box, grant ()); loop worker)
+      and respond (Watch _) worker = loop worker
+        | respond (MayRestart box) worker = (Channel.send (box, grant ()); loop worker)
         | respond (question as Successor (ended, box)) worker =
             if Process.same (ended, worker) then replace (worker, respond question)
             else (Channel.send (box, worker); loop worker)
+
+      (* `Watch` may be overtaken, or be lost with the cell that started the server. *)
+      fun begin () =
+        case Channel.recv questions of
+          Watch first => loop first
+        | MayRestart box => (Channel.send (box, grant ()); begin ())
+        | question as Successor (first, _) => respond question first
     in
-      loop worker
+      begin ()
     end
 
   (* The host's number follows those of the cells. *)
@@ -100,15 +109,11 @@ struct
         Worker.launch behaviour
           {mayRestart = if restarts = 0 then NONE
                         else SOME (fn () => getOpt (ask (questions, MayRestart), false))}
-      fun supervise {first, questions} () =
-        watch (questions, allowance limit, fn () => launch questions) (Channel.recv first)
-      val supervisor =
-        onHost (Process.form (fn () => {first = Channel.new (), questions = Channel.new ()})
-                             supervise)
-      val {first, questions} = Process.channels supervisor
-      val worker = launch questions
+      fun supervise questions () = watch (questions, allowance limit, fn () => launch questions)
+      val supervisor = onHost (Process.form Channel.new supervise)
+      val worker = launch (Process.channels supervisor)
     in
-      Channel.send (first, worker);
+      Channel.send (Process.channels supervisor, Watch worker);
       (supervisor, worker)
     end
 end

@@ -1,16 +1,12 @@
 (* paraml: --cells 2 *)
-datatype request =
-  Add of int | Read of int Server.reply | Name of string Server.reply
-| Hold of int Server.reply | Release | Raise of exn * int Server.reply | Spin of int Server.reply
+datatype request = Add of int | Read of int Server.reply | Crash of int Server.reply
+                 | Spin of int Server.reply
 
-fun serve (Add n, (total, held)) = (total + n, held)
-  | serve (Read reply, state as (total, _)) = (Server.answer (reply, total); state)
-  | serve (Name reply, state) = (Server.answer (reply, "counter"); state)
-  | serve (Hold reply, (total, held)) = (total, reply :: held)
-  | serve (Release, (total, held)) = (app (fn reply => Server.answer (reply, ~1)) held; (total, []))
-  | serve (Raise (failure, _), _) = raise failure
-  | serve (request as Spin _, state) = serve (request, state)
-val counter = {init = fn () => (0, []), serve = serve}
+fun serve (Add n, total) = total + n
+  | serve (Read reply, total) = (Server.answer (reply, total); total)
+  | serve (Crash _, _) = raise Domain
+  | serve spinning = serve spinning
+val counter = {init = fn () => 0, serve = serve}
 
 fun try action =
   print ((Int.toString (action ())
@@ -20,7 +16,7 @@ fun try action =
 fun call server request = try (fn () => Server.call (server, request))
 val (moment, age) = (Time.fromMilliseconds 5, Time.fromSeconds 1000)
 
-fun crash server = call server (fn reply => Raise (Domain, reply))
+fun crash server = call server Crash
 
 val server = Server.supervise {restarts = 3, within = NONE} counter
 val () = (Server.send (server, Add 5); crash server; call server Read)
@@ -69,7 +65,12 @@ val () = Process.result child handle Process.Cancelled => print "child stopped\n
 (* expect: 1 *)
 (* expect: restarted: Empty *)
 (* expect: child stopped *)
-(* stderr: a server is restarted after exception Empty *)
+
+(* A failure that no caller learns of is reported. *)
+val unheard = Server.supervise {restarts = 1, within = NONE}
+                               {init = ignore, serve = fn (text, ()) => raise Fail text}
+val () = (Server.send (unheard, "unheard"); Server.stop unheard)
+(* stderr: unheard *)
 
 (* Failures count only within the period. *)
 val server = Server.supervise {restarts = 1, within = SOME moment} counter
