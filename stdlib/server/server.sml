@@ -33,15 +33,20 @@ struct
 
   fun answer (reply : 'answer reply, value : 'answer) : unit = Worker.answer (reply, value)
 
-  fun hasEnded worker =
-    Channel.select [Process.ended (worker, fn () => true),
-                    Channel.after (Time.zeroTime, fn () => false)]
+  fun timeOutAt (deadline : Time.time option) : 'a Channel.choice list =
+    case deadline of SOME time => [Channel.at (time, fn () => raise Timeout)] | NONE => []
 
-  fun current ({supervisor, first} : 'request t) : 'request Worker.t option =
+  (* A cell's first look at a worker waits for word from the worker's cell. That may be frozen, so
+     the look has a deadline too, but never one so close that a dead server would seem slow. *)
+  val leastPatienceMilliseconds : LargeInt.int = 250
+
+  fun current ({supervisor, first} : 'request t, deadline) : 'request Worker.t option =
     let
-      fun from worker =
-        if hasEnded worker then Option.mapPartial from (Supervisor.successor (supervisor, worker))
-        else SOME worker
+      fun successor worker = Option.mapPartial from (Supervisor.successor (supervisor, worker))
+      and from worker =
+        Channel.select (timeOutAt deadline
+                        @ [Process.ended (worker, fn () => successor worker),
+                           Channel.after (Time.zeroTime, fn () => SOME worker)])
     in
       from first
     end
@@ -51,19 +56,19 @@ struct
 
   fun dead (server : 'request t) = blame (Dead, Supervisor.cause (#supervisor server))
 
-  fun deliver (server, letter) =
-    case current server of
+  fun deliver (server, letter, deadline) =
+    case current (server, deadline) of
       SOME worker => (Channel.send (Process.channels worker, letter); worker)
     | NONE => dead server
 
   fun send (server : 'request t, request : 'request) : unit =
-    ignore (deliver (server, Worker.cast request))
+    ignore (deliver (server, Worker.cast request, NONE))
 
   (* Each call has a mailbox of its own, so a late answer has nowhere else to go. *)
-  fun callUntil (timeOut : 'answer Channel.choice list) (server : 'request t, request) : 'answer =
+  fun callUntil {firstLookBy, answerBy} (server : 'request t, request) : 'answer =
     let
       val reply as {box, ...} = {box = Channel.new (), answered = ref false}
-      val worker = deliver (server, Worker.call (request reply, reply))
+      val worker = deliver (server, Worker.call (request reply, reply), firstLookBy)
       fun workerEnded () =
         case Supervisor.successor (#supervisor server, worker) of
           SOME _ => blame (Restarted, Supervisor.causeOfEnd worker)
@@ -72,7 +77,7 @@ struct
         case Process.outcome witness of
           Process.Raised _ => blame (Restarted, Supervisor.causeOfEnd witness)
         | _ => workerEnded ()
-      fun wait ended = Channel.select (Channel.on (box, notified) :: ended :: timeOut)
+      fun wait ended = Channel.select (Channel.on (box, notified) :: ended :: timeOutAt answerBy)
       and notified (Worker.Answer value) = value
         | notified (Worker.HeldBy witness) = wait (Process.ended (witness, lifeEnded witness))
     in
@@ -80,21 +85,28 @@ struct
     end
 
   fun call (server : 'request t, request : 'answer reply -> 'request) : 'answer =
-    callUntil [] (server, request)
+    callUntil {firstLookBy = NONE, answerBy = NONE} (server, request)
 
   fun callWithin (limit : Time.time)
                  (server : 'request t, request : 'answer reply -> 'request) : 'answer =
-    callUntil [Channel.at (Time.+ (Time.now (), limit), fn () => raise Timeout)] (server, request)
+    let
+      val now = Time.now ()
+      val least = Time.fromMilliseconds leastPatienceMilliseconds
+    in
+      callUntil {firstLookBy = SOME (Time.+ (now, if Time.< (limit, least) then least else limit)),
+                 answerBy = SOME (Time.+ (now, limit))}
+                (server, request)
+    end
 
   fun awaitEnd worker = Channel.select [Process.ended (worker, ignore)]
 
   (* The order is lost if the worker's cell dies first, and is then given to the next. *)
   fun stop (server : 'request t) : unit =
-    case current server of
+    case current (server, NONE) of
       NONE => ()
     | SOME worker =>
         (Channel.send (Process.channels worker, Worker.stop); awaitEnd worker; stop server)
 
   fun kill (server : 'request t) : unit =
-    Option.app (fn worker => (Process.cancel worker; awaitEnd worker)) (current server)
+    Option.app (fn worker => (Process.cancel worker; awaitEnd worker)) (current (server, NONE))
 end
