@@ -36,7 +36,8 @@ struct CellOptions {
   bool simulated = false;
   std::size_t sharingBytes = 0;  ///< The budget for remembered graphs
   Detail detail = Detail::Nothing;
-  Time origin{};  ///< When the run began
+  Time origin{};        ///< When the run began
+  std::string machine;  ///< Its name, if the cell is one of a cluster
 };
 
 /// How the main process ended what it was last given.

@@ -27,7 +27,10 @@ std::string Process::originOf(gc::Value exception) const {
   const interp::Trace trace = fiber->traceOf(exception);
   std::string text = trace.describe();
   if (!text.empty() && !cell.isHost()) {
-    text.insert(std::min(text.find('\n'), text.size()), fmt::format(", on cell {}", cell.self()));
+    const std::string& machine = cell.options().machine;
+    text.insert(
+        std::min(text.find('\n'), text.size()),
+        fmt::format(", on cell {}{}", cell.self(), machine.empty() ? "" : " of " + machine));
   }
   const bool relayed = extras_ && !extras_->relayedOrigin.empty() &&
                        extras_->relayed.get() == exception && trace.originFile() == relayingFile;

@@ -7,10 +7,11 @@
 #include <cstring>
 #include <deque>
 #include <system_error>
-#include <zmq.hpp>
 
 #include "cellrt/names.hpp"
+#include "cellrt/pulse.hpp"
 #include "cellrt/spinner.hpp"
+#include "cellrt/tcp.hpp"
 
 namespace paraml::cellrt {
 namespace {
@@ -23,16 +24,20 @@ struct Envelope {
   NodeId from = 0;
   Incarnation sender = 0;
   Incarnation addressee = 0;
-  std::uint32_t unused = 0;
+  NodeId to = 0;
 };
+
+/// As `packetBytes`: there is no packet, and the message only tells the next sequence number. It
+/// follows a broken connection, so that the receiver sees even the loss of the last message.
+constexpr std::uint64_t probe = UINT64_MAX;
 
 constexpr std::size_t smallPacketBytes = std::size_t{64} << 10U;
 constexpr std::size_t chunkBytes = std::size_t{1} << 20U;
 constexpr int messagesPerDelivery = 64;
 
-/// A socket that has been closed keeps its slot for a moment.
+/// A TCP link takes three, and a socket that has been closed keeps its slot for a moment.
 int mostSockets(const Shape& shape) {
-  return static_cast<int>(4 * shape.nodes()) + 16;
+  return static_cast<int>(8 * shape.nodes()) + 16;
 }
 
 struct Message {
@@ -46,10 +51,18 @@ class ZeroMqNetwork final : public Network {
   explicit ZeroMqNetwork(ZeroMqOptions options)
       : options_(std::move(options)),
         context_(1, mostSockets(options_.shape)),
-        router_(openSocket(zmq::socket_type::router)),
+        gate_(options_.tcp ? std::make_unique<Gate>(context_, options_.tcp->key) : nullptr),
+        router_(openSocket(context_, zmq::socket_type::router)),
         peers_(options_.shape.nodes()) {
-    router_.set(zmq::sockopt::use_fd, options_.listener);
-    router_.bind(endpoint(options_.self));
+    // Each listener keeps the options that the socket had when it was bound.
+    if (options_.listener >= 0) {
+      router_.set(zmq::sockopt::use_fd, options_.listener);
+      router_.bind(endpoint(options_.self));
+    }
+    if (options_.tcp) {
+      gate_->open(router_, options_.tcp->listener);
+      pulse_.emplace(options_.tcp->timeout);
+    }
   }
 
   void send(Way /*way*/, std::span<const NodeId> to, std::string packet) override {
@@ -81,7 +94,8 @@ class ZeroMqNetwork final : public Network {
     // The descriptor signals only changes, but a receive that found nothing has rearmed it.
     watched_.assign(descriptors.begin(), descriptors.end());
     watched_.push_back({.fd = router_.get(zmq::sockopt::fd), .events = POLLIN});
-    sleepUntil(deadline, watched_);
+    sleepUntil(pulse_ ? std::min(pulse_->next(), deadline.value_or(Time::max())) : deadline,
+               watched_);
     deliverSome(receiver);
   }
 
@@ -106,6 +120,9 @@ class ZeroMqNetwork final : public Network {
     Incarnation incarnation = 0;
     bool isCut = false;
     zmq::socket_t dealer;
+    std::unique_ptr<TcpLink> link;  ///< In place of the dealer, for a peer on another machine
+    std::int64_t silentBeats = 0;
+    bool hasGap = false;
     std::uint64_t sent = 0;
     std::uint64_t received = 0;
     std::string partialPacket;
@@ -113,18 +130,51 @@ class ZeroMqNetwork final : public Network {
 
   std::string endpoint(NodeId node) const { return "ipc://" + socketPath(options_.folder, node); }
 
-  zmq::socket_t openSocket(zmq::socket_type type) {
-    zmq::socket_t socket(context_, type);
-    // At a high-water mark ZeroMQ would drop messages or block the cell.
-    socket.set(zmq::sockopt::sndhwm, 0);
-    socket.set(zmq::sockopt::rcvhwm, 0);
-    socket.set(zmq::sockopt::linger, 0);
-    return socket;
+  bool usesTcp(NodeId node) const { return options_.tcp && !options_.tcp->endpoints[node].empty(); }
+
+  zmq::socket_t& dealerFor(NodeId to) {
+    Peer& peer = peers_[to];
+    if (!peer.dealer && !peer.link) {
+      if (usesTcp(to)) {
+        peer.link =
+            std::make_unique<TcpLink>(context_, options_.tcp->key, options_.tcp->endpoints[to]);
+      } else {
+        peer.dealer = openSocket(context_, zmq::socket_type::dealer);
+        peer.dealer.connect(endpoint(to));
+      }
+    }
+    return peer.link ? peer.link->dealer() : peer.dealer;
+  }
+
+  void watchLinks() {
+    for (NodeId node = 0; node < peers_.size(); ++node) {
+      Peer& peer = peers_[node];
+      if (!peer.link) {
+        continue;
+      }
+      if (peer.link->update()) {
+        sendPart(node, envelope(node, probe, {}), zmq::send_flags::none);
+      }
+      peer.silentBeats = peer.link->isSilent(pulse_->interval()) ? peer.silentBeats + 1 : 0;
+      if (peer.silentBeats == pulse_->patience()) {
+        complain(Complaint::Kind::Silence, node);
+      }
+    }
+  }
+
+  void complain(Complaint::Kind kind, NodeId peer) {
+    options_.tcp->complain(
+        {kind, options_.self, options_.incarnation, peer, peers_[peer].incarnation});
   }
 
   zmq::message_t envelope(NodeId to, std::size_t packetBytes, std::string_view content) {
-    const Envelope head{peers_[to].sent++, packetBytes, options_.self, options_.incarnation,
-                        peers_[to].incarnation};
+    Peer& peer = peers_[to];
+    const Envelope head{.sequence = packetBytes == probe ? peer.sent : peer.sent++,
+                        .packetBytes = packetBytes,
+                        .from = options_.self,
+                        .sender = options_.incarnation,
+                        .addressee = peer.incarnation,
+                        .to = to};
     zmq::message_t part(sizeof head + content.size());
     std::memcpy(part.data(), &head, sizeof head);
     content.copy(part.data<char>() + sizeof head, content.size());
@@ -143,35 +193,18 @@ class ZeroMqNetwork final : public Network {
   }
 
   void sendPart(NodeId to, zmq::message_t part, zmq::send_flags flags) {
-    zmq::socket_t& dealer = peers_[to].dealer;
-    if (!dealer) {
-      dealer = openSocket(zmq::socket_type::dealer);
-      dealer.connect(endpoint(to));
-    }
-    while (zmq_msg_send(part.handle(), dealer.handle(), static_cast<int>(flags)) < 0) {
-      throwUnlessInterrupted();
-    }
+    // A link that takes no more stays silent, and is complained of.
+    trySend(dealerFor(to), std::move(part), flags);
     lastSent_ = now();
   }
 
-  bool receivePart(zmq::message_t& part) {
-    while (zmq_msg_recv(part.handle(), router_.handle(), ZMQ_DONTWAIT) < 0) {
-      if (zmq_errno() == EAGAIN) {
-        return false;
-      }
-      throwUnlessInterrupted();
-    }
-    return true;
-  }
-
-  static void throwUnlessInterrupted() {
-    if (zmq_errno() != EINTR) {
-      throw zmq::error_t();
-    }
-  }
+  bool receivePart(zmq::message_t& part) { return tryReceive(router_, part); }
 
   /// Gives false if nothing had arrived.
   bool deliverSome(Receiver& receiver) {
+    if (pulse_ && pulse_->beats(now())) {
+      watchLinks();
+    }
     int count = 0;
     for (; count < messagesPerDelivery; ++count) {
       std::optional<Message> message = nextMessage();
@@ -207,22 +240,40 @@ class ZeroMqNetwork final : public Network {
     return message;
   }
 
-  void deliverMessage(Receiver& receiver, Message& message) {
-    const Envelope& head = message.head;
+  /// Counts the message if it is the one that is due. Any other is kept for later, or dropped.
+  bool isNext(Message& message) {
+    const Envelope head = message.head;
     Peer& peer = peers_[head.from];
-    if (head.addressee != options_.incarnation || head.sender < peer.incarnation) {
-      return;
+    if (head.to != options_.self || head.addressee != options_.incarnation ||
+        head.sender < peer.incarnation) {
+      return false;
     }
     if (head.sender > peer.incarnation) {
       early_.push_back(std::move(message));
-      return;
+      return false;
     }
-    if (peer.isCut) {
-      return;
+    if (peer.isCut || peer.hasGap ||
+        (head.packetBytes == probe && head.sequence <= peer.received)) {
+      return false;
     }
-    if (head.sequence != peer.received++) {
+    if (head.sequence == peer.received) {
+      ++peer.received;
+      return true;
+    }
+    if (!usesTcp(head.from)) {
       throw ProtocolError("a message was lost between two cells");
     }
+    peer.hasGap = true;
+    complain(Complaint::Kind::Gap, head.from);
+    return false;
+  }
+
+  void deliverMessage(Receiver& receiver, Message& message) {
+    if (!isNext(message)) {
+      return;
+    }
+    const Envelope& head = message.head;
+    Peer& peer = peers_[head.from];
     if (!message.chunk) {
       receiver.receive(head.from, message.first.to_string_view().substr(sizeof head));
       return;
@@ -236,7 +287,9 @@ class ZeroMqNetwork final : public Network {
 
   ZeroMqOptions options_;
   zmq::context_t context_;
+  std::unique_ptr<Gate> gate_;
   zmq::socket_t router_;
+  std::optional<Pulse> pulse_;  ///< Only for TCP links
   std::vector<Peer> peers_;
   std::vector<Message> early_;    ///< From replacements that have not been rejoined yet
   std::deque<Message> recalled_;  ///< The same after a `rejoin`, to be looked at again

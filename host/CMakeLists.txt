@@ -1,9 +1,10 @@
 find_package(CLI11 REQUIRED)
+find_package(cereal REQUIRED)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
 paraml_library(paraml_host)
 target_link_libraries(paraml_host PUBLIC paraml_cellrt paraml_stdlib
-                      PRIVATE CLI11::CLI11 PkgConfig::libedit)
+                      PRIVATE CLI11::CLI11 PkgConfig::libedit PkgConfig::zeromq cereal::cereal)
 target_compile_definitions(paraml_host PRIVATE PARAML_VERSION="${PROJECT_VERSION}")
 
 find_package(nlohmann_json 3 REQUIRED)
@@ -16,3 +17,5 @@ add_executable(paraml tools/main.cpp)
 # The compiler makes many small objects, and takes a quarter less time with this allocator.
 find_library(MIMALLOC mimalloc REQUIRED)
 target_link_libraries(paraml PRIVATE paraml_host ${MIMALLOC})
+# The machines of a cluster compare this hash.
+target_link_options(paraml PRIVATE LINKER:--build-id)

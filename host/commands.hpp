@@ -16,7 +16,13 @@ int checkScript(const Options& options);
 
 int runRepl(const Options& options);
 
-/// Serves the host that started this OS process, and exits when that is gone.
+/// Prints the commands that would start a cluster.
+int showLaunches(const Options& options);
+
+/// Keeps the cells of this machine for a host on another, until that dismisses it or is gone.
+int runAgent(const Options& options);
+
+/// Serves the run whose host or agent started this OS process, and exits when that is gone.
 [[noreturn]] void runCell(const Options& options);
 
 }  // namespace paraml::host

@@ -9,6 +9,7 @@
 
 #include "cellrt/recording.hpp"
 #include "cellrt/simulator/machine_model.hpp"
+#include "host/cluster/launcher.hpp"
 #include "interp/machine.hpp"
 #include "lang/compiler.hpp"
 #include "lang/front/frontend.hpp"
@@ -22,8 +23,10 @@ namespace paraml::host {
 constexpr int failureStatus = 1;
 constexpr int usageStatus = 2;
 
+constexpr std::uint64_t mostMegabytes = std::uint64_t{1} << 40U;
+
 struct Options {
-  enum class Command : std::uint8_t { Repl, Run, Check, Scale, Cell };
+  enum class Command : std::uint8_t { Repl, Run, Check, Scale, Agent, Cell };
 
   Command command = Command::Repl;
   std::vector<std::string> files;
@@ -40,6 +43,10 @@ struct Options {
   bool gcStats = false;
   lang::CompilerOptions compiler;
 
+  cellrt::Time timeout = std::chrono::seconds(10);
+  std::optional<ClusterOptions> cluster;  ///< With it, the shape is known only after the launch
+  bool dryRun = false;
+
   std::optional<cellrt::MachineModel> simulated;
   std::uint64_t seed = 0;
   std::uint64_t faults = 0;    ///< How many cells the simulator kills
@@ -54,15 +61,17 @@ struct Options {
   // Only for Command::Cell.
   bool servesRepl = false;
   cellrt::NodeId self = 0;
-  cellrt::Incarnation incarnation = 0;
   std::string socketFolder;
-  std::optional<int> lane;  ///< The descriptor of the shared memory
+
+  std::optional<std::uint32_t> rank;  ///< Only for Command::Agent
 
   /// What CommandLine.name gives.
   std::string program() const { return files.empty() ? "paraml" : files.front(); }
   interp::MachineOptions machineOptions() const;
   cellrt::CellOptions cellOptions(cellrt::NodeId node) const;
 };
+
+cellrt::Shape squarestShape(cellrt::NodeId cells);
 
 /// "N" gives the squarest torus of N cells, and "ROWSxCOLS" that one.
 std::optional<cellrt::Shape> parseShape(std::string_view text);
@@ -71,9 +80,7 @@ std::optional<cellrt::Shape> parseShape(std::string_view text);
 /// is to say, and gives the exit status.
 std::variant<Options, int> parseCommandLine(std::vector<std::string> words);
 
-/// The words that start one cell of the host that has `options`.
-std::vector<std::string> cellCommandLine(const Options& options, cellrt::NodeId cell,
-                                         cellrt::Incarnation incarnation,
-                                         const std::string& socketFolder, std::optional<int> lane);
+/// The options and operands that all the cells of this host have in common.
+std::vector<std::string> cellCommandLine(const Options& options);
 
 }  // namespace paraml::host

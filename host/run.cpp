@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "cellrt/system.hpp"
+#include "host/cells/local_cells.hpp"
+#include "host/cluster/cluster.hpp"
 #include "host/report/report.hpp"
 #include "lang/support/files.hpp"
 
@@ -83,8 +85,14 @@ Run::Run(const Options& options, Signals* signals)
     session_.emplace(options_, console_, simulator_->hostNetwork(), signals);
     simulator_->attach(session_->node());
   } else {
+    realCells_.emplace(
+        options_.cluster ? startCluster(options_, console_, signals) : keepLocalCells(options_),
+        options_.timeout, onStart);
     options_.origin = cellrt::systemTime();
-    session_.emplace(options_, console_, localCells_.emplace(options_, onStart), signals);
+    if (options_.cluster) {
+      realCells_->started();
+    }
+    session_.emplace(options_, console_, *realCells_, signals);
   }
 }
 
@@ -94,8 +102,8 @@ Run::~Run() {
   }
 }
 
-int Run::runFiles() {
-  if (session_->evaluate(sourcesOf(options_))) {
+int Run::runFiles(std::span<const front::Source> sources) {
+  if (session_->evaluate(sources)) {
     return finish(0);
   }
   // A program with a static error has no run to show.

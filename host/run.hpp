@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "cellrt/simulator/simulator.hpp"
+#include "host/cells/real_cells.hpp"
 #include "host/descriptor.hpp"
-#include "host/local_cells.hpp"
 #include "host/report/run_record.hpp"
 #include "host/session.hpp"
 
@@ -44,8 +44,8 @@ class Run {
   Console& console() { return console_; }
   Session& session() { return *session_; }
 
-  /// Runs the options' files, and gives what `finish` does.
-  int runFiles();
+  /// Runs a program, and gives what `finish` does.
+  int runFiles(std::span<const front::Source> sources);
 
   /// As Session::finish, and then shows the run in the ways that the options ask for.
   int finish(int status);
@@ -60,7 +60,7 @@ class Run {
   OutputFile trace_;
   OutputFile report_;
   Console console_;
-  std::optional<LocalCells> localCells_;
+  std::optional<RealCells> realCells_;
   std::optional<cellrt::Simulator> simulator_;
   std::optional<Session> session_;
   cellrt::Time elapsed_{};

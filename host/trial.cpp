@@ -27,7 +27,7 @@ std::string contentsOf(const Descriptor& file) {
   int status = failureStatus;
   try {
     Run run(options);
-    status = run.runFiles();
+    status = run.runFiles(sourcesOf(options));
     writeAll(elapsed.get(), std::to_string(run.elapsed().count()), trying);
   } catch (const std::exception& error) {
     fmt::print(stderr, "paraml: {}\n", error.what());

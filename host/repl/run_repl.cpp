@@ -83,7 +83,7 @@ int runRepl(const Options& options) {
   Console& console = run.console();
   Session& session = run.session();
   if (isatty(STDIN_FILENO) != 0) {
-    const cellrt::NodeId count = options.shape.cells();
+    const cellrt::NodeId count = session.node().shape().cells();
     console.say(Stream::Output,
                 fmt::format("paraML {} on {} {}cell{}. End an input with ; or type :help.\n",
                             PARAML_VERSION, count, options.simulated ? "simulated " : "",

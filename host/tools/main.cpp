@@ -20,6 +20,9 @@ void fillStandardDescriptors() {
 }
 
 int run(const Options& options) {
+  if (options.dryRun) {
+    return paraml::host::showLaunches(options);
+  }
   switch (options.command) {
     case Options::Command::Run:
       return options.explored > 0 ? paraml::host::explore(options)
@@ -28,6 +31,8 @@ int run(const Options& options) {
       return paraml::host::scale(options);
     case Options::Command::Check:
       return paraml::host::checkScript(options);
+    case Options::Command::Agent:
+      return paraml::host::runAgent(options);
     case Options::Command::Cell:
       paraml::host::runCell(options);
     case Options::Command::Repl:

@@ -1,4 +1,4 @@
-#include "host/socket_folder.hpp"
+#include "host/cells/socket_folder.hpp"
 
 #include <array>
 #include <atomic>
