@@ -24,11 +24,13 @@ struct
   structure Skyline = InternalSkyline
 
   type patch = {number : int, place : string, blocks : (int * real array) list}
-  type topics = {patches : patch vector Ranks.topic, parts : real array list Ranks.topic,
-                 answers : (real * real array) Ranks.topic}
+  type topics = {patches : patch vector Ranks.topic, shares : real array Ranks.topic,
+                 totals : real Ranks.topic, residuals : (real array * real array) Ranks.topic,
+                 corrections : (real * real array) Ranks.topic}
 
   fun topics () : topics =
-    {patches = Ranks.topic (), parts = Ranks.topic (), answers = Ranks.topic ()}
+    {patches = Ranks.topic (), shares = Ranks.topic (), totals = Ranks.topic (),
+     residuals = Ranks.topic (), corrections = Ranks.topic ()}
 
   (* `owned` has the patches of each rank. *)
   type root = {owned : int vector list, patches : int, factor : Skyline.t}
@@ -86,27 +88,28 @@ struct
 
   fun sum (root, parts) = Array.foldl op + 0.0 (merge (root, 1, parts))
 
-  fun consult ({rank, topics, root, ...} : t, parts) decide =
-    let val gathered = Ranks.gather (rank, #parts topics) 0 parts
-    in Ranks.scatter (rank, #answers topics) 0 (fn () => decide (valOf root, valOf gathered)) end
+  fun total ({rank, topics, root, ...} : t, shares : real array) : real =
+    let val all = Ranks.gather (rank, #shares topics) 0 shares
+    in Ranks.broadcast (rank, #totals topics) 0 (fn () => sum (valOf root, valOf all)) end
 
-  fun total (coarse : t, shares : real array) : real =
-    #1 (consult (coarse, [shares]) (fn (root, reports) =>
-      let val answer = (sum (root, map hd reports), Array.fromList [])
-      in map (fn _ => answer) reports end))
+  fun corrections (root : root, modes, (squares, products)) =
+    let
+      val products = merge (root, modes, products)
+      val amounts = Array.tabulate (Array.length products, fn i => Array.sub (products, i))
+      val () = Skyline.solve (#factor root, amounts)
+      val product =
+        sum (root, squares) + InternalDense.dot (products, 0, amounts, 0, Array.length amounts)
+      fun amount patches i =
+        Array.sub (amounts, Vector.sub (patches, i div modes) * modes + i mod modes)
+    in
+      map (fn patches => (product, Array.tabulate (modes * Vector.length patches, amount patches)))
+          (#owned root)
+    end
 
-  fun correct (coarse as {modes, ...} : t, squares : real array, products : real array) =
-    consult (coarse, [squares, products]) (fn (root, reports) =>
-      let
-        val products = merge (root, modes, map List.last reports)
-        val amounts = Array.tabulate (Array.length products, fn i => Array.sub (products, i))
-        val () = Skyline.solve (#factor root, amounts)
-        val product = sum (root, map hd reports)
-                      + InternalDense.dot (products, 0, amounts, 0, Array.length amounts)
-        fun answer numbers =
-          (product, Array.tabulate (modes * Vector.length numbers, fn i =>
-                      Array.sub (amounts, Vector.sub (numbers, i div modes) * modes + i mod modes)))
-      in
-        map answer (#owned root)
-      end)
+  fun correct ({rank, topics, root, modes} : t, squares : real array, products : real array) =
+    let val all = Ranks.gather (rank, #residuals topics) 0 (squares, products)
+    in
+      Ranks.scatter (rank, #corrections topics) 0 (fn () =>
+        corrections (valOf root, modes, ListPair.unzip (valOf all)))
+    end
 end

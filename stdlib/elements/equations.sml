@@ -12,21 +12,25 @@ sig
   val elasticity : {body : body, force : element * point -> real list} -> InternalAssembly.equation
   val stress : body * InternalFieldData.t -> InternalFieldData.t
   val vonMises : InternalFieldData.t -> InternalFieldData.t
+
+  val reaction : InternalAssembly.equation * InternalFieldData.t * InternalPlaces.place -> real list
 end
 
 structure InternalEquations :> INTERNAL_EQUATIONS =
 struct
+  structure Flat = InternalFlat
+  structure Data = InternalMeshData
   structure Simplex = InternalSimplex
   structure Field = InternalField
 
   type point = Simplex.point
-  type element = Simplex.element
+  datatype element = datatype Simplex.element
 
-  fun refuse why = raise InternalMeshData.Invalid why
+  fun refuse why = raise Data.Invalid why
 
   fun poisson {conductivity : element -> real, source : element * point -> real} =
     let
-      fun ofElement (element as {size, corners, gradients, ...} : element) =
+      fun ofElement (element as Element {size, corners, gradients, ...}) =
         let
           val weight = size * conductivity element
           val sources = Vector.map (fn point => source (element, point)) (Simplex.samples corners)
@@ -46,10 +50,10 @@ struct
     | dimensionOf _ = 2
 
   (* Lamé's constants, such that stress = lambda * trace * I + 2 * mu * strain within the model. *)
-  fun constants ({model, material} : body, element : element) =
+  fun constants ({model, material} : body, element as Element {nodes, ...}) =
     let val {young, poisson} = material element
     in
-      if Vector.length (#nodes element) <> dimensionOf model + 1 then
+      if Vector.length nodes <> dimensionOf model + 1 then
         refuse "tetrahedra need the model Solid, and triangles PlaneStrain or PlaneStress"
       else if young > 0.0 andalso poisson > ~1.0
               andalso (poisson < 0.5 orelse model = PlaneStress andalso poisson < 1.0) then
@@ -63,7 +67,7 @@ struct
     let
       val dimension = dimensionOf (#model body)
       fun split i = if dimension = 2 then (i div 2, i mod 2) else (i div 3, i mod 3)
-      fun ofElement (element as {size, corners, gradients, ...} : element) =
+      fun ofElement (element as Element {size, corners, gradients, ...}) =
         let
           val {lambda, mu} = constants (body, element)
           fun stiffness (row, column) =
@@ -95,7 +99,7 @@ struct
       val {values = slopes, ...} =
         if Field.components displacement = dimension then Field.gradient displacement
         else refuse ("a displacement needs " ^ Int.toString dimension ^ " components")
-      fun ofElement (element as {number, ...} : element) =
+      fun ofElement (element as Element {number, ...}) =
         let
           val {lambda, mu} = constants (body, element)
           fun slope (a, b) =
@@ -121,5 +125,31 @@ struct
         | equivalent _ = refuse "a stress has six components"
     in
       Field.map equivalent stress
+    end
+
+  fun reaction ({components, element} : InternalAssembly.equation,
+                field as {mesh, site, values, ...} : Field.t, place : InternalPlaces.place) =
+    let
+      val isChosen =
+        if site = InternalFieldData.Nodes andalso Field.components field = components then
+          Flat.setOf (Data.nodeCount mesh, InternalPlaces.nodes (mesh, place))
+        else refuse "the field is no solution of this equation"
+      val totals = Array.array (components, 0.0)
+      fun add (each as Element {nodes, ...}) =
+        let
+          val {stiffness, load} = element each
+          val size = components * Vector.length nodes
+          fun nodeOf i = Vector.sub (nodes, i div components)
+          fun value j = Vector.sub (values, nodeOf j * components + j mod components)
+          fun excess i = Flat.sum (0, size) (fn j => stiffness (i, j) * value j) - load i
+        in
+          Flat.for (0, size) (fn i =>
+            if isChosen (nodeOf i) then Flat.add (totals, i mod components, excess i) else ())
+        end
+    in
+      Flat.for (0, Data.elementCount mesh) (fn i =>
+        if Vector.exists isChosen (Data.nodesOf (mesh, i)) then add (Data.element (mesh, i))
+        else ());
+      Array.foldr op :: [] totals
     end
 end

@@ -63,10 +63,14 @@ sig
   type problem = {mesh : Mesh.t, equation : equation, conditions : condition list}
   val solve : problem -> Field.t
 
+  (* From a solution, the total flux or force that enters the mesh at the nodes of a place: what a
+     support bears, or a fixed temperature supplies, and any other condition on those nodes. *)
+  val reaction : equation * Field.t * Mesh.place -> real list
+
   datatype setting =
     Tolerance of real       (* 1E~10 of the first residual, in the norm of the preconditioner *)
   | MaxIterations of int    (* 10000 *)
-  | Parts of int            (* one process for each cell, or fewer for a tiny mesh *)
+  | Parts of int            (* a process for each cell, as far as the mesh gains from them *)
 
   (* `residual` is computed afresh from the solution, so rounding may leave it above the tolerance.
      `assembly` includes sending the parts, and setting up the preconditioner. *)

@@ -31,7 +31,12 @@ struct
     | settle (Parts count, (tolerance, limit, _)) =
         (require (count >= 1, "there must be at least one part"); (tolerance, limit, fn _ => count))
 
-  val defaults = (1E~10, 10000, fn patches => Int.min (patches, Cell.count ()))
+  (* Each rank takes a share of the work, but adds to rank 0's messages. Past about this many, more
+     would make an iteration slower. *)
+  fun usefulParts unknowns = Int.max (16, floor (Math.sqrt (real unknowns) / 20.0))
+
+  fun defaults unknowns =
+    (1E~10, 10000, fn patches => Int.min (Int.min (patches, Cell.count ()), usefulParts unknowns))
 
   (* What each rank runs. It gives the values of its own nodes. *)
   fun rankBody (equation, tolerance, limit) =
@@ -60,9 +65,9 @@ struct
 
   fun solveWith (settings : setting list) ({mesh, equation, conditions} : problem) : report =
     let
-      val (tolerance, limit, parts) = foldl settle defaults settings
       val width = #components equation
       val () = require (width >= 1, "an equation needs a component")
+      val (tolerance, limit, parts) = foldl settle (defaults (width * Data.nodeCount mesh)) settings
       val timer = Timer.startRealTimer ()
 
       val latestFirst = ref []

@@ -10,6 +10,9 @@ sig
   (* The indices below the limit that pass the test. *)
   val select : int -> (int -> bool) -> int vector
 
+  (* `setOf (limit, members)` tells whether a number below the limit is among the members. *)
+  val setOf : int * int vector -> int -> bool
+
   (* `pick (items, width) indices` joins those runs of `width` items. *)
   val pick : 'a vector * int -> int vector -> 'a vector
 
@@ -71,6 +74,15 @@ struct
 
   fun freeze (items : 'a array) : 'a vector =
     if Array.length items = 0 then #[] else (_prim "Freeze" : 'a array -> 'a vector) items
+
+  fun setOf (limit : int, members : int vector) : int -> bool =
+    let
+      val marks = Word8Array.array (limit, 0w0)
+      val () = Vector.app (fn member => Word8Array.update (marks, member, 0w1)) members
+      val marks = Word8Array.vector marks
+    in
+      fn i => Word8Vector.sub (marks, i) <> 0w0
+    end
 
   fun pick (items : 'a vector, width : int) (indices : int vector) : 'a vector =
     if Vector.length indices = 0 then #[]

@@ -127,7 +127,8 @@ struct
           val isClockwise = InternalSimplex.determinant (Data.cornersOf (mesh, element)) < 0.0
           val nodes = if isClockwise then [a, c, b] else [a, b, c]
           fun above band shape = if band > lowest then clip (op >=, real band) shape else shape
-          fun below band shape = if band < highest then clip (op <, real band + 1.0) shape else shape
+          fun below band shape =
+            if band < highest then clip (op <, real (band + 1)) shape else shape
           fun edgesIn band =
             if lowest < highest then edgesOf (below band (above band (map vertex nodes)))
             else

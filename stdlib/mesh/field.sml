@@ -10,7 +10,7 @@ struct
 
   type mesh = Data.t
   type point = Simplex.point
-  type element = Simplex.element
+  datatype element = datatype Simplex.element
 
   fun refuse why = raise Data.Invalid why
 
@@ -48,7 +48,7 @@ struct
     else Vector.tabulate (count field, fn i => entry (field, i, k))
 
   (* One component over an element's corners, each with a weight. *)
-  fun blend (field : t, {number, nodes, ...} : element, k) weight =
+  fun blend (field : t, Element {number, nodes, ...}, k) weight =
     if #site field = Elements then entry (field, number, k)
     else Vector.foldli (fn (i, node, sum) => sum + weight i * entry (field, node, k)) 0.0 nodes
 
@@ -63,17 +63,17 @@ struct
 
   fun gradient ({site = Elements, ...} : t) : t = refuse "only a field at nodes has a gradient"
     | gradient (field as {mesh as {dimension, ...}, components, ...}) =
-        inElements (mesh, fn element =>
+        inElements (mesh, fn element as Element {gradients, ...} =>
           List.tabulate (components * dimension, fn k =>
             blend (field, element, k div dimension) (fn i =>
-              Simplex.along (Vector.sub (#gradients element, i), k mod dimension))))
+              Simplex.along (Vector.sub (gradients, i), k mod dimension))))
 
   fun smooth (field as {site = Nodes, ...} : t) : t = field
     | smooth (field as {mesh, components, ...}) =
         let
           val sizes = Array.array (Data.nodeCount mesh, 0.0)
           val sums = Array.array (components * Data.nodeCount mesh, 0.0)
-          fun spread ({number, nodes, size, ...} : element) =
+          fun spread (Element {number, nodes, size, ...}) =
             Vector.app (fn node =>
               (Flat.add (sizes, node, size);
                Flat.for (0, components) (fn k =>
@@ -88,9 +88,9 @@ struct
     let
       val totals = Array.array (components, 0.0)
       val weight = 1.0 / real (#dimension mesh + 1)
-      fun add (element : element) =
+      fun add (element as Element {size, ...}) =
         Flat.for (0, components) (fn k =>
-          Flat.add (totals, k, #size element * blend (field, element, k) (fn _ => weight)))
+          Flat.add (totals, k, size * blend (field, element, k) (fn _ => weight)))
     in
       Flat.for (0, Data.elementCount mesh) (fn i => add (Data.element (mesh, i)));
       Array.foldr op :: [] totals

@@ -91,13 +91,11 @@ struct
 
   (* A group loses what lies off the elements, such as the centre of a hole. *)
   fun withoutStrayNodes (mesh as {dimension, coordinates, corners, groups} : Data.t) : Data.t =
-    let val used = Word8Array.array (Data.nodeCount mesh, 0w0)
+    let val isUsed = Flat.setOf (Data.nodeCount mesh, corners)
     in
-      Vector.app (fn node => Word8Array.update (used, node, 0w1)) corners;
-      if Word8Array.all (fn mark => mark = 0w1) used then mesh
+      if Flat.all (0, Data.nodeCount mesh) isUsed then mesh
       else
         let
-          fun isUsed node = Word8Array.sub (used, node) = 0w1
           val (kept, renumber) = keep (Data.nodeCount mesh, isUsed)
           fun attached (members, width) =
             Flat.pick (members, width) (Flat.select (Vector.length members div width) (fn i =>

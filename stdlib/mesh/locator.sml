@@ -63,7 +63,7 @@ struct
           end)
       fun try point (number, NONE) =
             let
-              val element as {centre, gradients, ...} = Data.element (mesh, number)
+              val element as Simplex.Element {centre, gradients, ...} = Data.element (mesh, number)
               val atCentre = 1.0 / real (Vector.length gradients)
               val offset = Simplex.minus (point, centre)
               val shapes = Vector.map (fn slope => atCentre + Simplex.dot (slope, offset)) gradients

@@ -35,8 +35,8 @@ sig
 
   (* `size` is the area or volume. Each corner has a linear shape function, which is 1 there and 0
      at the other corners, and whose gradient is given. *)
-  type element = {number : int, nodes : int vector, corners : point vector, centre : point,
-                  size : real, gradients : point vector}
+  datatype element = Element of {number : int, nodes : int vector, corners : point vector,
+                                 centre : point, size : real, gradients : point vector}
   val elementCount : t -> int
   val element : t * int -> element
 

@@ -1,4 +1,5 @@
 structure InternalMesh :> MESH where type t = InternalMeshData.t
+                               where type element = InternalSimplex.element
                                where type place = InternalPlaces.place =
 struct
   open InternalSimplex InternalMeshData InternalPlaces InternalGenerate InternalGmsh
@@ -9,6 +10,6 @@ struct
 
   fun transform (move : point -> point) (mesh : t) : t = moved (mesh, fn i => move (node (mesh, i)))
 
-  fun integrals ({corners, size, ...} : element, f : point -> real) : real vector =
+  fun integrals (Element {corners, size, ...}, f : point -> real) : real vector =
     Vector.tabulate (Vector.length corners, share (size, Vector.map f (samples corners)))
 end

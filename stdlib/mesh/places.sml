@@ -51,16 +51,6 @@ struct
          | Group name => "the group " ^ quoted name ^ " has no " ^ what
          | Where _ => "the test of a place passes no " ^ what)
 
-  (* Whether a number below the limit is among the members. *)
-  fun setOf (limit, members) : int -> bool =
-    let
-      val marks = Word8Array.array (limit, 0w0)
-      val () = Vector.app (fn member => Word8Array.update (marks, member, 0w1)) members
-      val marks = Word8Array.vector marks
-    in
-      fn i => Word8Vector.sub (marks, i) <> 0w0
-    end
-
   (* A side is an index into the mesh's corners, and stands for the facet opposite that corner. *)
   fun nodesOfSides ({dimension, corners, ...} : Data.t, sides) =
     Vector.tabulate (dimension * Vector.length sides, fn i =>
@@ -128,12 +118,12 @@ struct
   (* One side for each of the listed facets, even if that is listed twice or is an inner one. *)
   fun listedSides (mesh as {dimension, ...} : Data.t, members) =
     let
-      val sides = sidesAmong (mesh, setOf (Data.nodeCount mesh, members))
+      val sides = sidesAmong (mesh, Flat.setOf (Data.nodeCount mesh, members))
       val count = Vector.length sides
       val first = Data.firstAlike (dimension, Vector.concat [nodesOfSides (mesh, sides), members])
       val listed = VectorSlice.vector (VectorSlice.slice (first, count, NONE))
     in
-      Flat.pick (sides, 1) (Flat.select count (setOf (Vector.length first, listed)))
+      Flat.pick (sides, 1) (Flat.select count (Flat.setOf (Vector.length first, listed)))
     end
 
   fun nodes (mesh as {dimension, corners, ...} : Data.t, place : place) : int vector =
@@ -141,7 +131,7 @@ struct
       fun ofGroup (group : Data.group) =
         if #dimension group = dimension then Flat.pick (corners, dimension + 1) (#members group)
         else #members group
-      fun among members = setOf (Data.nodeCount mesh, members)
+      fun among members = Flat.setOf (Data.nodeCount mesh, members)
       val isChosen =
         case place of
           Boundary => among (nodesOfSides (mesh, boundarySides mesh))
@@ -153,7 +143,7 @@ struct
 
   fun facet (mesh as {dimension, ...} : Data.t) side : facet =
     let
-      val {size, gradients, ...} = Data.element (mesh, side div (dimension + 1))
+      val Simplex.Element {size, gradients, ...} = Data.element (mesh, side div (dimension + 1))
       val inward = Vector.sub (gradients, side mod (dimension + 1))
       val slope = Math.sqrt (Simplex.dot (inward, inward))
       val nodes = nodesOfSides (mesh, #[side])
@@ -168,7 +158,7 @@ struct
         case place of
           Boundary => boundarySides mesh
         | Group name => listedSides (mesh, membersOf (mesh, name, dimension - 1))
-        | Where _ => outerSides (mesh, setOf (Data.nodeCount mesh, nodes (mesh, place)))
+        | Where _ => outerSides (mesh, Flat.setOf (Data.nodeCount mesh, nodes (mesh, place)))
       val what = if dimension = 2 then "edge" else "face"
       val what = case place of Where _ => what ^ " of the boundary" | _ => what
     in
@@ -184,8 +174,8 @@ struct
         | Group name => membersOf (mesh, name, dimension)
         | Where test => Flat.select count (fn i => test (Simplex.centre (Data.cornersOf (mesh, i))))
       val what = if dimension = 2 then "triangle" else "tetrahedron"
-      val isMember = setOf (count, nonEmpty (place, what) members)
+      val isMember = Flat.setOf (count, nonEmpty (place, what) members)
     in
-      fn element => isMember (#number element)
+      fn Simplex.Element {number, ...} => isMember number
     end
 end

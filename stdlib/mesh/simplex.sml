@@ -2,8 +2,8 @@
 signature INTERNAL_SIMPLEX =
 sig
   type point = {x : real, y : real, z : real}
-  type element = {number : int, nodes : int vector, corners : point vector, centre : point,
-                  size : real, gradients : point vector}
+  datatype element = Element of {number : int, nodes : int vector, corners : point vector,
+                                 centre : point, size : real, gradients : point vector}
 
   val minus : point * point -> point
   val scale : real * point -> point
@@ -34,8 +34,8 @@ end
 structure InternalSimplex :> INTERNAL_SIMPLEX =
 struct
   type point = {x : real, y : real, z : real}
-  type element = {number : int, nodes : int vector, corners : point vector, centre : point,
-                  size : real, gradients : point vector}
+  datatype element = Element of {number : int, nodes : int vector, corners : point vector,
+                                 centre : point, size : real, gradients : point vector}
 
   fun plus (a : point, b : point) : point = {x = #x a + #x b, y = #y a + #y b, z = #z a + #z b}
   fun minus (a : point, b : point) : point = {x = #x a - #x b, y = #y a - #y b, z = #z a - #z b}
@@ -93,8 +93,8 @@ struct
              #[scale (~1.0, plus (plus (second, third), fourth)), second, third, fourth])
           end
     in
-      {number = number, nodes = nodes, corners = corners, centre = centre corners, size = size,
-       gradients = gradients}
+      Element {number = number, nodes = nodes, corners = corners, centre = centre corners,
+               size = size, gradients = gradients}
     end
 
   (* How far a sample lies along the way from the centre to its corner. *)

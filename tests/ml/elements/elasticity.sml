@@ -28,6 +28,13 @@ val () = pull (cube 2, Solid, planar @ [("back", 2)], traction)
 val () = pull (square 1, PlaneStress, planar, fn _ => pointLoad (Mesh.Group "right", [1.0, 0.0]))
 (* expect: 0.2 -0.05 2 0 0 0 0 0 2 *)
 
+(* A wall bears the weight of a beam, and the load on its end. *)
+val weight = elasticity {body = body Solid, force = fn _ => [0.0, ~3.0, 0.0]}
+val bent = solve {mesh = cube 2, equation = weight,
+                  conditions = [dirichlet (Mesh.Group "left", fn _ => [0.0, 0.0, 0.0]),
+                                traction [1.0, 0.0, 0.5]]}
+val () = say (reaction (weight, bent, Mesh.Group "left"))   (* expect: -1 3 -0.5 *)
+
 (* Each shear has its place: mu is 4. *)
 val sheared = Field.atNodes (cube 1, fn (_, {x, y, z}) => [y, 2.0 * z, 3.0 * x])
 val () = say (Field.sub (stress (body Solid, sheared), 0))

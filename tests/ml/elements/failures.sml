@@ -38,11 +38,12 @@ fun altered change =
   {components = 1, element = fn element =>
      let val {stiffness, load} = #element (heat (1.0, 1.0)) element
      in {stiffness = fn (i, j) => stiffness (i, j) + change (element, i, j), load = load} end}
-val () = try (square, altered (fn ({size, ...}, i, j) => if i = j then ~7.0 * size else 0.0), held)
+val () = try (square, altered (fn (Mesh.Element {size, ...}, i, j) =>
+                                  if i = j then ~7.0 * size else 0.0), held)
 (* expect: the system shows itself singular or indefinite after ... *)
 val () = try (square, altered (fn (_, i, _) => real i), held)
 (* expect: Invalid: the stiffness is not symmetric near ... *)
-fun faulty ({number, ...} : Mesh.element, _, _) = if number = 40 then raise Fail "mine" else 0.0
+fun faulty (Mesh.Element {number, ...}, _, _) = if number = 40 then raise Fail "mine" else 0.0
 val () = try (square, altered faulty, held)
 (* expect: mine *)
 

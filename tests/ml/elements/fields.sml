@@ -13,7 +13,7 @@ val () = app (probe u) [(0.31, 0.77, 0.0), (2.0, 1.0, 0.0), (2.001, 0.5, 0.0)]
 val () = say (Field.integral u)                              (* expect: 4 5 *)
 val () = say (Field.sub (Field.gradient u, 17))              (* expect: 1 2 3 -1 *)
 val () = say (Field.sub (Field.smooth (Field.gradient u), 30))   (* expect: 1 2 3 -1 *)
-val centres = Field.inElements (plate, fn {centre, ...} => [#x centre])
+val centres = Field.inElements (plate, fn Mesh.Element {centre, ...} => [#x centre])
 val () = probe (Field.smooth centres) (1.0, 0.5, 0.0)
 (* expect: 1 *)
 val () = probe (Field.deform {by = u, scale = 0.1} u) (2.4, 1.5, 0.0)   (* expect: 4 5 *)

@@ -17,7 +17,8 @@ fun agrees counts problem =
 
 fun heat mesh =
   {mesh = mesh,
-   equation = poisson {conductivity = fn {centre, ...} => 1.0 + #x centre, source = #y o #2},
+   equation = poisson {conductivity = fn Mesh.Element {centre, ...} => 1.0 + #x centre,
+                       source = #y o #2},
    conditions = [dirichlet (Mesh.Group "left", fn {y, ...} => [y]),
                  robin (Mesh.Group "top", {transfer = 2.0, ambient = fn _ => [1.0]})]}
 val () = agrees [2, 5] (heat (Mesh.rectangle {size = (2.0, 1.0), divisions = (14, 9)}))
@@ -33,8 +34,9 @@ val () = agrees [3] {mesh = Mesh.box {size = (4.0, 1.0, 1.0), divisions = (8, 2,
 
 (* An element function sees the mesh's own numbers, and a solve may run within a farm. *)
 val mesh = Mesh.rectangle {size = (1.0, 1.0), divisions = (6, 6)}
-fun numbered ({number, nodes, ...} : Mesh.element) =
-  if nodes <> #nodes (Mesh.element (mesh, number)) then raise Fail "misnumbered"
+fun nodesOf (Mesh.Element {nodes, ...}) = nodes
+fun numbered (element as Mesh.Element {number, nodes, ...}) =
+  if nodesOf element <> nodesOf (Mesh.element (mesh, number)) then raise Fail "misnumbered"
   else {stiffness = fn (i, j) => if i = j then 1.0 else 0.0,
         load = fn i => real (Vector.sub (nodes, i))}
 val problem = {mesh = mesh, equation = {components = 1, element = numbered}, conditions = []}

@@ -57,9 +57,9 @@ val () = isExact (solve {mesh = square 4,
 
 (* An equation of the user's own, with four components and no condition: it projects a function. *)
 fun target k ({x, y, ...} : Mesh.point) = real k * x + y
-fun projection (element : Mesh.element) =
+fun projection (element as Mesh.Element {size, ...}) =
   {stiffness = fn (i, j) =>
-     if i mod 4 <> j mod 4 then 0.0 else #size element / (if i = j then 6.0 else 12.0),
+     if i mod 4 <> j mod 4 then 0.0 else size / (if i = j then 6.0 else 12.0),
    load = fn i => Vector.sub (Mesh.integrals (element, target (i mod 4)), i div 4)}
 val projected =
   solve {mesh = square 3, equation = {components = 4, element = projection}, conditions = []}
