@@ -59,7 +59,8 @@ sig
   val pointLoad : Mesh.place * real list -> condition
 
   (* By preconditioned conjugate gradients, so the system must be positive definite. The solution is
-     a field at the nodes. What the element function raises is passed on, and so is Process.Lost. *)
+     a field at the nodes. What the element function raises is passed on. If a cell dies the solve
+     starts again, and the third time raises Process.Lost. *)
   type problem = {mesh : Mesh.t, equation : equation, conditions : condition list}
   val solve : problem -> Field.t
 

@@ -38,6 +38,9 @@ struct
   fun defaults unknowns =
     (1E~10, 10000, fn patches => Int.min (Int.min (patches, Cell.count ()), usefulParts unknowns))
 
+  (* A solve starts again if a cell dies, but the solve itself may be what kills them. *)
+  val attempts = 3
+
   (* What each rank runs. It gives the values of its own nodes. *)
   fun rankBody (equation, tolerance, limit) =
     let val (ghostTopic, coarseTopics) = (Ranks.topic (), InternalCoarse.topics ())
@@ -86,8 +89,11 @@ struct
       val () = app deal (!latestFirst)
       val partitioning = Timer.checkRealTimer timer
 
-      val results = Ranks.map (rankBody (equation, tolerance, limit))
-                              (ListPair.zip (pieces, Array.foldr op :: [] actions))
+      fun run left =
+        Ranks.map (rankBody (equation, tolerance, limit))
+                  (ListPair.zip (pieces, Array.foldr op :: [] actions))
+        handle lost as Process.Lost _ => if left > 1 then run (left - 1) else raise lost
+      val results = run attempts
       val whole = Array.array (width * Data.nodeCount mesh, 0.0)
       fun collect ({nodes, plan, ...} : InternalLayout.piece, values) =
         Flat.for (0, Ghosts.owned plan) (fn slot =>

@@ -76,17 +76,23 @@ struct
       (kept, fn old => Array.sub (places, old))
     end
 
-  fun withoutRepeats ({dimension, coordinates, corners, groups} : Data.t) : Data.t =
+  fun withoutRepeats (mesh as {dimension, coordinates, corners, groups} : Data.t) : Data.t =
     let
       val first = Data.firstAlike (dimension + 1, corners)
-      val (kept, renumber) = keep (Vector.length first, fn i => Vector.sub (first, i) = i)
-      fun adjust (group as {name, dimension = own, members}) =
-        if own < dimension then group
-        else {name = name, dimension = own,
-              members = Vector.map (fn i => renumber (Vector.sub (first, i))) members}
+      fun isFirst element = Vector.sub (first, element) = element
     in
-      {dimension = dimension, coordinates = coordinates, groups = map adjust groups,
-       corners = Flat.pick (corners, dimension + 1) kept}
+      if Flat.all (0, Vector.length first) isFirst then mesh
+      else
+        let
+          val (kept, renumber) = keep (Vector.length first, isFirst)
+          fun adjust (group as {name, dimension = own, members}) =
+            if own < dimension then group
+            else {name = name, dimension = own,
+                  members = Vector.map (fn i => renumber (Vector.sub (first, i))) members}
+        in
+          {dimension = dimension, coordinates = coordinates, groups = map adjust groups,
+           corners = Flat.pick (corners, dimension + 1) kept}
+        end
     end
 
   (* A group loses what lies off the elements, such as the centre of a hole. *)
@@ -148,9 +154,7 @@ struct
       case Data.fault mesh of
         SOME (element, fault) =>
           failOn (dimension, element, Data.describe (dimension, fault) ^ hint fault)
-      | NONE =>
-          withoutStrayNodes (if repeats andalso length (List.last groups) > 1
-                             then withoutRepeats mesh else mesh)
+      | NONE => withoutStrayNodes (if repeats then withoutRepeats mesh else mesh)
     end
 
   fun read (path : string) : Data.t =

@@ -74,6 +74,45 @@ ML
   done
 }
 
+test_a_cell_dies() {
+  cat >dying.sml <<'ML'
+open FiniteElement
+val deaths = valOf (Int.fromString (hd (CommandLine.arguments ())))
+fun isNew name = (OS.FileSys.mkDir name; true) handle OS.SysErr _ => false
+fun conductivity (Mesh.Element {number, ...}) =
+  if number = 0 andalso List.exists isNew (List.tabulate (deaths, Int.toString)) then
+    (ignore (OS.Process.system "kill -9 $PPID"); raise Fail "alive")
+  else 1.0
+val u = solve {mesh = Mesh.rectangle {size = (1.0, 1.0), divisions = (8, 8)},
+               equation = poisson {conductivity = conductivity, source = fn _ => 0.0},
+               conditions = [dirichlet (Mesh.Boundary, fn {x, ...} => [x])]}
+val () = print (Real.fmt (StringCvt.FIX (SOME 6)) (hd (Field.integral u)) ^ "\n")
+ML
+  run 0 run --cells 2 dying.sml 1
+  is out 0.500000
+  has err died
+  run 1 run --cells 2 dying.sml 9
+  has err Lost
+}
+
+# METIS replaces the handler of SIGTERM while it runs.
+test_termination_after_partitioning() {
+  cat >spin.sml <<'ML'
+val graph = Partition.graph {vertices = 9, edges = fn add => add (0, 1, 1)}
+val _ = Process.result (Process.spawn ignore)
+val _ = Partition.split {graph = graph, parts = 2, load = fn _ => 1}
+fun spin n = spin (n + 1)
+val () = (print "ready\n"; spin 0)
+ML
+  "$paraml" run --cells 1 spin.sml >out 2>err &
+  local host=$! status=0
+  eventually grep -q ready out
+  kill "$host"
+  wait "$host" || status=$?
+  ((status == 143)) || fail "exit status $status"
+  eventually no_sockets
+}
+
 test_bad_files() {
   head -n 30 "$meshes/plain22.msh" >short.msh
   run 1 run "$poisson" short.msh

@@ -22,6 +22,7 @@ val plain =
    "$Elements", "3", "1 2 2 5 1 900000000000 7 12", "2 2 0 1 12 900000000000",
    "3 2 2 6 1 12 7 900000000000", "$EndElements"]
 val () = try plain                                               (* expect: 4 2 3|a b|surface 6 *)
+val () = try (change (20, "3 2 2 5 1 7 900000000000 12") plain)  (* expect: 4 2 3|a b *)
 val () = print (tryText ("\239\187\191" ^ String.concatWith " \t\r\n\r\n" plain) ^ "\n")
 (* expect: 4 2 3|a b|surface 6 *)
 val () = try (plain @ ["$Comments", "$Nodes", "$EndComments"])   (* expect: 4 2 3|a b|surface 6 *)
