@@ -104,6 +104,7 @@ val _ = Partition.split {graph = graph, parts = 2, load = fn _ => 1}
 fun spin n = spin (n + 1)
 val () = (print "ready\n"; spin 0)
 ML
+  touch out
   "$paraml" run --cells 1 spin.sml >out 2>err &
   local host=$! status=0
   eventually grep -q ready out
