@@ -7,10 +7,6 @@
 namespace paraml::cellrt {
 namespace {
 
-/// What a cell may still spend once a process that sent something has stopped. The others'
-/// messages then share its packet.
-constexpr std::int64_t batchingFuel = 20'000;
-
 constexpr std::int64_t switchFuel = 100;
 
 constexpr std::size_t keptBytesPerCollection = std::size_t{64} << 20U;
@@ -24,7 +20,7 @@ Cell::Cell(CellOptions options, interp::Machine& machine, Network& network, Supe
       supervisor_(supervisor),
       meter_(options_, network, machine.heap()),
       names_({options_.self, options_.incarnation}, options_.shape.nodes(), options_.simulated),
-      packer_(machine),
+      packer_(machine, network),
       sharing_(*this),
       post_(*this),
       placement_(options_.shape, options_.self),
@@ -36,6 +32,7 @@ Cell::Cell(CellOptions options, interp::Machine& machine, Network& network, Supe
       processes_(*this),
       ending_(*this),
       census_(*this),
+      relay_(*this),
       flow_(*this),
       roster_(*this),
       deadlock_(*this),
@@ -53,6 +50,9 @@ void Cell::step() {
   }
   if (flow_.due() && *flow_.due() <= network_.now()) {
     flow_.grow(network_.now());
+  }
+  if (meetings_.tree().due() && *meetings_.tree().due() <= network_.now()) {
+    meetings_.tree().flush();
   }
   const bool runs = scheduler_.hasReady();
   if (runs) {
@@ -78,8 +78,8 @@ bool Cell::idle() const {
 
 std::optional<Time> Cell::deadline() const {
   std::optional<Time> earliest;
-  for (const std::optional<Time>& due :
-       {scheduler_.nextTimer(), post_.choresDue(), post_.idleDue(), flow_.due(), deadlock_.due()}) {
+  for (const std::optional<Time>& due : {scheduler_.nextTimer(), post_.choresDue(), post_.idleDue(),
+                                         flow_.due(), meetings_.tree().due(), deadlock_.due()}) {
     earliest = !earliest || (due && due < earliest) ? due : earliest;
   }
   return earliest;
@@ -136,12 +136,20 @@ Supervisor& Cell::supervisor() {
 }
 
 void Cell::receive(NodeId from, std::string_view packet) {
-  FrameReader reader(packet, names_, sharing_, shape().nodes());
+  Post::Arrivals& arrivals = post_.arrivals(from);
+  FrameReader reader(packet, names_, sharing_, shape().nodes(), &arrivals.block);
   Load load;
   reader(load);
-  placement_.heard(from, load);
-  if (load != Load::unknown()) {
-    post_.countReceived(from);
+  if (load != Load::aside()) {
+    if (relay_.putsOff(from, packet, arrivals.block)) {
+      return;
+    }
+    placement_.heard(from, load);
+    arrivals.packets += load != Load::unknown() ? 1 : 0;
+    if (arrivals.relayed) {
+      arrivals.block = std::exchange(arrivals.relayed, nullptr);
+    }
+    post_.traffic().receivedBytes += arrivals.block ? arrivals.block->size() : 0;
   }
   while (reader.remaining() > 0) {
     const std::size_t before = reader.remaining();
@@ -155,6 +163,11 @@ void Cell::receive(NodeId from, std::string_view packet) {
     handle(from, frame);
   }
   output_.acknowledge(from);
+  relay_.resume(*this);
+}
+
+void Cell::receiveBlock(NodeId from, marshal::SharedBlock block) {
+  post_.arrivals(from).block = std::move(block);
 }
 
 void Cell::lose(NodeId cell, const std::string& reason) {
@@ -184,6 +197,12 @@ void Cell::handle(NodeId from, Frame& frame) {
           [&](frame::DropImage& drop) { forms_.receive(drop); },
           [&](frame::Arrive& arrive) { meetings_.receive(from, arrive); },
           [&](frame::Met& met) { meetings_.receive(met); },
+          [&](frame::Gather& gather) { meetings_.receive(gather); },
+          [&](frame::Scatter& scatter) { meetings_.receive(from, scatter); },
+          [&](frame::Broken& broken) { meetings_.receive(broken); },
+          [&](frame::Expect& expect) { relay_.receive(from, expect); },
+          [&](frame::Pass& pass) { relay_.receive(pass); },
+          [&](frame::Passed& passed) { relay_.receive(from, passed); },
           [&](frame::Release& release) {
             names_.takeBack(release.kind, release.name, release.weight, from);
           },

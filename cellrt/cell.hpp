@@ -17,6 +17,7 @@
 #include "cellrt/placement.hpp"
 #include "cellrt/post.hpp"
 #include "cellrt/processes.hpp"
+#include "cellrt/relay.hpp"
 #include "cellrt/roster.hpp"
 #include "cellrt/scheduler.hpp"
 #include "cellrt/scopes.hpp"
@@ -131,12 +132,14 @@ class Cell final : private Network::Receiver {
   Processes& processes() { return processes_; }
   Ending& ending() { return ending_; }
   Census& census() { return census_; }
+  Relay& relay() { return relay_; }
   Flow& flow() { return flow_; }
   Roster& roster() { return roster_; }
   Deadlock& deadlock() { return deadlock_; }
 
  private:
   void receive(NodeId from, std::string_view packet) override;
+  void receiveBlock(NodeId from, marshal::SharedBlock block) override;
   void lose(NodeId cell, const std::string& reason) override;
   void handle(NodeId from, Frame& frame);
   void report(NodeId from, const Outcome& outcome);
@@ -167,6 +170,7 @@ class Cell final : private Network::Receiver {
   Processes processes_;
   Ending ending_;
   Census census_;
+  Relay relay_;
   Flow flow_;
   Roster roster_;
   Deadlock deadlock_;

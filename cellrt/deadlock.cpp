@@ -13,7 +13,8 @@ constexpr std::size_t mostFailuresKept = 3;
 }  // namespace
 
 bool Deadlock::isStill() const {
-  return !cell_.scheduler().hasLife() && !cell_.flow().due() && cell_.roster().settled();
+  return !cell_.scheduler().hasLife() && !cell_.flow().due() && !cell_.meetings().tree().due() &&
+         cell_.roster().settled();
 }
 
 bool Deadlock::hostWaits() const {

@@ -103,7 +103,6 @@ struct FormName final : Name {
   NodeId offers = 0;
 };
 
-/// Its state is all at home.
 struct PointName final : Name {
   static constexpr NameKind nameKind = NameKind::Point;
 
@@ -111,12 +110,33 @@ struct PointName final : Name {
     NodeId node = 0;
     Id process = 0;
     Parcel value;
+    bool isPlain = true;
   };
 
+  /// An arrival on its way up the tree.
+  struct Passing {
+    std::uint64_t party = 0;
+    Arrival arrival;
+    void serialize(auto& archive) { archive(party, arrival.node, arrival.process, arrival.value); }
+  };
+
+  /// This node's place in the tree.
+  struct Branch {
+    NodeId parent = 0;
+    std::size_t parties = 0;  ///< At or below it
+    std::size_t passed = 0;   ///< Since the latest answer
+    std::vector<Passing> arrivals;
+    bool isListed = false;
+  };
+
+  std::unique_ptr<Branch> branch;
+  std::optional<NodeId> brokenBy;  ///< A cell that had taken part has died
+
+  // Only at home.
   std::uint64_t parties = 0;
-  std::optional<Parcel> combiner;               ///< A barrier has none
-  boost::container::flat_set<NodeId> visitors;  ///< The nodes that have taken part
-  std::optional<NodeId> brokenBy;               ///< One of those has died
+  std::optional<Parcel> combiner;  ///< A barrier has none
+  /// The nodes that have taken part.
+  boost::container::flat_set<NodeId> visitors;
   /// By party. No queue is empty, so all have come when there are `parties` queues.
   boost::unordered_flat_map<std::uint64_t, Fifo<Arrival>> arrivals;
 };

@@ -23,6 +23,8 @@ struct Load {
 
   /// Heads a packet of chores, which says nothing of the load.
   static constexpr Load unknown() { return {UINT32_MAX, UINT32_MAX}; }
+  /// Heads a packet that is outside the order of the others.
+  static constexpr Load aside() { return {UINT32_MAX, 0}; }
 
   auto operator<=>(const Load&) const = default;
   void serialize(auto& archive) { archive(runnable, processes); }
@@ -62,7 +64,7 @@ struct Lease {
   std::uint64_t heapBytes = 0;
   std::uint64_t objectCount = 0;
   std::vector<Id> bases;
-  std::string_view bytes;
+  marshal::Bytes bytes;
   void serialize(auto& archive) { archive(lease, graph, heapBytes, objectCount, bases, bytes); }
 };
 
@@ -186,7 +188,8 @@ struct Arrive {
   std::uint64_t party = 0;
   Id process = 0;
   Parcel value;
-  void serialize(auto& archive) { archive(point, party, process, value); }
+  bool isPlain = false;  ///< It could have taken the tree
+  void serialize(auto& archive) { archive(point, party, process, value, isPlain); }
 };
 
 /// Ends a meeting.
@@ -194,11 +197,55 @@ struct Met {
   struct Guest {
     std::uint64_t node = 0;
     Id process = 0;
+    void serialize(auto& archive) { archive(node, process); }
   };
   ByNode<Guest> guests;
   Outcome outcome;
   Id point = 0;
   void serialize(auto& archive) { archive(guests, outcome, point); }
+};
+
+/// Up a meeting's tree: arrivals with plain values.
+struct Gather {
+  using Arrival = PointName::Passing;
+  Held<Name> point;
+  std::vector<Arrival> arrivals;
+  void serialize(auto& archive) { archive(point, arrivals); }
+};
+
+/// Down it: a plain answer for the guests, sorted by node, at and below the receiver.
+struct Scatter {
+  Id point = 0;
+  std::vector<Met::Guest> guests;
+  Parcel value;
+  void serialize(auto& archive) { archive(point, guests, value); }
+};
+
+/// From a point's home to the nodes that have taken part: one of them has died.
+struct Broken {
+  Id point = 0;
+  NodeId cell = 0;
+  void serialize(auto& archive) { archive(point, cell); }
+};
+
+/// Alone in its packet: the block of the sender's next frame comes by a relay.
+struct Expect : Housekeeping {
+  Id relay = 0;
+  void serialize(auto& archive) { archive(relay); }
+};
+
+/// Aside: a block for the receiver, and for the rest.
+struct Pass : Housekeeping {
+  Id relay = 0;
+  std::vector<NodeId> rest;
+  marshal::Bytes bytes;
+  void serialize(auto& archive) { archive(relay, rest, bytes); }
+};
+
+/// To a relay's origin: the sender has the block.
+struct Passed : Housekeeping {
+  Id relay = 0;
+  void serialize(auto& archive) { archive(relay); }
 };
 
 /// Returns weight to a name's home.
@@ -352,6 +399,7 @@ using Frame =
                  frame::Print, frame::Printed, frame::Report, frame::Exit, frame::Stop,
                  frame::Stopped, frame::Survey, frame::Status, frame::AskRoom, frame::Room,
                  frame::Paused, frame::AdoptScope, frame::News, frame::Heard, frame::Probe,
-                 frame::Still, frame::Explain, frame::Failure, frame::Explanation>;
+                 frame::Still, frame::Explain, frame::Failure, frame::Explanation, frame::Gather,
+                 frame::Scatter, frame::Broken, frame::Expect, frame::Pass, frame::Passed>;
 
 }  // namespace paraml::cellrt

@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "cellrt/lane_blocks.hpp"
+#include "cellrt/seating.hpp"
 #include "cellrt/spinner.hpp"
 
 namespace paraml::cellrt {
@@ -15,6 +17,10 @@ constexpr int packetsPerDelivery = 64;
 /// or two. Later looks give the core away first.
 constexpr int eagerLooks = 400;
 
+/// Cells in lock-step wait for each other briefly, and a wake-up can cost more than a step. So a
+/// cell with a core of its own spins for this long if its last sleep was over as soon.
+constexpr Time longestSpin = std::chrono::milliseconds(2);
+
 class Lane final : public Network {
  public:
   Lane(std::unique_ptr<Network> other, LaneMemory memory, std::span<const NodeId> members,
@@ -23,7 +29,10 @@ class Lane final : public Network {
         memory_(std::move(memory)),
         own_(std::ranges::find(members, self) - members.begin()),
         door_(memory_.door(own_)),
+        blocks_(memory_, own_),
         crowded_(members.size() - std::ranges::count(members, shape.host()) > usableCores()),
+        hasCore_(!crowded_ && (self != shape.host() || members.size() <= usableCores())),
+        seating_(memory_, own_),
         hasStrangers_(members.size() < shape.nodes()),
         peers_(members.size()),
         peerOf_(shape.nodes()) {
@@ -35,20 +44,34 @@ class Lane final : public Network {
 
   void send(Way way, std::span<const NodeId> to, std::string packet) override {
     inExchange_ = inExchange_ || way.kind != Way::Kind::Chores;
-    detoured_.clear();
-    for (const NodeId node : to) {
-      Peer* peer = peerOf_[node];
-      if (peer == nullptr) {
-        detoured_.push_back(node);
-      } else if (!peer->isCut && (way.isCode || !sendByRing(*peer, packet))) {
-        LaneMemory::Door& door = memory_.door(peer->place);
-        door.detoursFrom.at(own_) = ++peer->detoursSent;
-        ++door.detours;
-        detoured_.push_back(node);
-      }
-    }
+    route(to, [&](Peer& peer) { return !way.isCode && sendByRing(peer, Packet, packet); });
     if (!detoured_.empty()) {
       other_->send(way, detoured_, std::move(packet));
+    }
+  }
+
+  bool carriesBlocks() override { return true; }
+  bool isNear(NodeId node) override { return peerOf_[node] != nullptr; }
+
+  marshal::SharedBlock makeBlock(std::size_t size) override {
+    const marshal::SharedBlock block = blocks_.take(size);
+    return block ? block : marshal::Block::plain(size);
+  }
+
+  void sendBlock(std::span<const NodeId> to, const marshal::SharedBlock& block) override {
+    marshal::SharedBlock copy;
+    route(to, [&](Peer& peer) {
+      std::optional<LaneBlocks::Loan> loan = blocks_.lend(*block, peer.place);
+      if (!loan && !copy && (copy = blocks_.take(block->size()))) {
+        block->view().copy(copy->data(), copy->size());
+      }
+      if (!loan && copy) {
+        loan = blocks_.lend(*copy, peer.place);
+      }
+      return loan && sendLoan(peer, *loan);
+    });
+    if (!detoured_.empty()) {
+      other_->sendBlock(detoured_, block);
     }
   }
 
@@ -56,18 +79,26 @@ class Lane final : public Network {
 
   void wait(Receiver& receiver, std::optional<Time> deadline,
             std::span<const pollfd> descriptors) override {
-    if (inExchange_ && spin(receiver, deadline)) {
+    if ((inExchange_ || inLockStep_) && spin(receiver, deadline)) {
       return;
     }
     inExchange_ = false;
+    if (const std::optional<Time> due = blocks_.tidy(now())) {
+      deadline = std::min(*due, deadline.value_or(Time::max()));
+    }
     // A sender writes and then looks at the door, so one of us sees what the other did.
     door_.asleep = true;
     if (!deliverSome(receiver)) {
       watched_.assign(descriptors.begin(), descriptors.end());
       watched_.push_back({.fd = door_.bell, .events = POLLIN});
       Merger merger(*this, receiver);
+      const Time began = now();
       other_->wait(merger, deadline, watched_);
-      door_.asleep = false;
+      const bool wasCalled = !door_.asleep.exchange(false);
+      if (hasCore_) {
+        inLockStep_ = wasCalled && now() - began < longestSpin;
+        seating_.moveIfCramped();
+      }
       eventfd_t rings = 0;
       eventfd_read(door_.bell, &rings);
       deliverSome(receiver);
@@ -95,6 +126,9 @@ class Lane final : public Network {
   }
 
  private:
+  /// A record's label is this, and above it the count of the detours before it.
+  enum Cargo : std::uint8_t { Packet, Loan };
+
   struct Peer {
     NodeId node = 0;
     NodeId place = 0;
@@ -112,6 +146,19 @@ class Lane final : public Network {
     Merger(Lane& lane, Receiver& receiver) : lane_(lane), receiver_(receiver) {}
 
     void receive(NodeId from, std::string_view packet) override {
+      catchUp(from);
+      receiver_.receive(from, packet);
+    }
+
+    void receiveBlock(NodeId from, marshal::SharedBlock block) override {
+      catchUp(from);
+      receiver_.receiveBlock(from, std::move(block));
+    }
+
+    void lose(NodeId cell, const std::string& reason) override { receiver_.lose(cell, reason); }
+
+   private:
+    void catchUp(NodeId from) {
       if (Peer* peer = lane_.peerOf_[from]) {
         while (lane_.deliverFromRing(receiver_, *peer)) {
         }
@@ -119,12 +166,8 @@ class Lane final : public Network {
         lane_.countDetours();
       }
       ++lane_.otherPackets_;
-      receiver_.receive(from, packet);
     }
 
-    void lose(NodeId cell, const std::string& reason) override { receiver_.lose(cell, reason); }
-
-   private:
     Lane& lane_;
     Receiver& receiver_;
   };
@@ -147,9 +190,33 @@ class Lane final : public Network {
     return awaitsDetour_ || hasStrangers_;
   }
 
-  bool sendByRing(Peer& peer, std::string_view packet) {
+  /// Lists in `detoured_` the nodes for which the other network must stand in.
+  void route(std::span<const NodeId> to, auto tryRing) {
+    detoured_.clear();
+    for (const NodeId node : to) {
+      Peer* peer = peerOf_[node];
+      if (peer == nullptr) {
+        detoured_.push_back(node);
+      } else if (!peer->isCut && !tryRing(*peer)) {
+        LaneMemory::Door& door = memory_.door(peer->place);
+        door.detoursFrom.at(own_) = ++peer->detoursSent;
+        ++door.detours;
+        detoured_.push_back(node);
+      }
+    }
+  }
+
+  bool sendLoan(Peer& peer, LaneBlocks::Loan loan) {
+    const bool sent = sendByRing(peer, Loan, {reinterpret_cast<const char*>(&loan), sizeof loan});
+    if (!sent) {
+      blocks_.recall(loan, peer.place);
+    }
+    return sent;
+  }
+
+  bool sendByRing(Peer& peer, Cargo cargo, std::string_view packet) {
     LaneMemory::Door& door = memory_.door(peer.place);
-    if (!peer.out.write({peer.detoursSent, packet})) {
+    if (!peer.out.write({peer.detoursSent << 1U | cargo, packet})) {
       return false;
     }
     // The door lists a place once, however many nodes have had it.
@@ -184,11 +251,17 @@ class Lane final : public Network {
     int count = 0;
     for (; count < packetsPerDelivery && !peer.isCut; ++count) {
       const std::optional<Ring::Record> record = peer.in.peek();
-      if (!record || record->label != peer.detoursReceived) {
+      if (!record || (record->label & ~1U) != peer.detoursReceived << 1U) {
         break;
       }
       peer.in.take(*record);
-      receiver.receive(peer.node, record->packet);
+      if ((record->label & 1U) == Packet) {
+        receiver.receive(peer.node, record->packet);
+      } else {
+        LaneBlocks::Loan loan;
+        record->packet.copy(reinterpret_cast<char*>(&loan), sizeof loan);
+        receiver.receiveBlock(peer.node, blocks_.borrow(loan, peer.place));
+      }
       peer.in.release();
     }
     return count > 0;
@@ -201,15 +274,20 @@ class Lane final : public Network {
         return true;
       }
     }
-    const Time end = std::min(now() + Spinner::spinTime, deadline.value_or(Time::max()));
-    return spinner_.spin(end, [&] { return deliverSome(receiver); });
+    const Time end = now() + (inLockStep_ ? longestSpin : Spinner::spinTime);
+    return spinner_.spin(
+        std::min(end, deadline.value_or(Time::max())), [&] { return deliverSome(receiver); },
+        [&] { return hasCore_ && seating_.moveIfCramped(); });
   }
 
   std::unique_ptr<Network> other_;
   LaneMemory memory_;
   NodeId own_;  ///< This node's place in the memory
   LaneMemory::Door& door_;
-  bool crowded_;               ///< There are more cells than cores
+  LaneBlocks blocks_;
+  bool crowded_;  ///< There are more cells than cores
+  bool hasCore_;
+  Seating seating_;
   bool hasStrangers_;          ///< Some nodes are on other machines
   std::vector<Peer> peers_;    ///< By place
   std::vector<Peer*> peerOf_;  ///< By node
@@ -217,6 +295,7 @@ class Lane final : public Network {
   bool awaitsDetour_ = false;
   std::uint64_t otherPackets_ = 0;  ///< Delivered by the other network
   bool inExchange_ = false;         ///< This node has sent something since it last slept
+  bool inLockStep_ = false;
   Spinner spinner_;
   std::vector<NodeId> detoured_;
   std::vector<pollfd> watched_;

@@ -95,6 +95,9 @@ void LaneMemory::clear(NodeId place) const {
     }
     door(place).detoursFrom.at(other) = 0;
     door(other).detoursFrom.at(place) = 0;
+    for (Slot& slot : std::span(door(other).slots).first(door(other).slotsUsed)) {
+      slot.giveBack(place);
+    }
   }
   door(place).asleep = false;
 }

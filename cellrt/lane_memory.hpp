@@ -1,9 +1,11 @@
-// The memory that the nodes of one machine share: a door for each, and a ring for each pair.
+// The memory that the nodes of one machine share: a door and blocks for each, and a ring for each
+// pair.
 //
 // It is a file without a name, so only those who inherit its descriptor can reach it, and it is
 // gone with the last of them. A page takes room only once it is used.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -15,9 +17,27 @@ namespace paraml::cellrt {
 class LaneMemory {
  public:
   static constexpr NodeId maxNodes = 512;
+  static constexpr std::size_t slotCount = 1024;
+
+  /// The state of one of a node's blocks (cellrt/lane_blocks.hpp).
+  struct Slot {
+    /// Gives false if the node at that place has it already.
+    bool lend(NodeId place) { return (wordOf(place).fetch_or(bitOf(place)) & bitOf(place)) == 0; }
+    void giveBack(NodeId place) { wordOf(place) &= ~bitOf(place); }
+    bool isLent() const {
+      return std::ranges::any_of(borrowers, [](const auto& word) { return word != 0; });
+    }
+
+    std::atomic<std::uint64_t>& wordOf(NodeId place) { return borrowers.at(place / 64); }
+    static std::uint64_t bitOf(NodeId place) { return std::uint64_t{1} << (place % 64); }
+
+    std::uint64_t capacity;  ///< 0 if it is empty
+    std::array<std::atomic<std::uint64_t>, maxNodes / 64> borrowers;
+  };
 
   struct alignas(cacheLineBytes) Door {
     std::atomic<bool> asleep;
+    std::atomic<int> core;               ///< On which it was last seen
     int bell;                            ///< An eventfd, which has this number in every node
     std::atomic<std::uint64_t> detours;  ///< Changes after any of `detoursFrom` has
     std::atomic<std::uint32_t> senderCount;
@@ -25,6 +45,8 @@ class LaneMemory {
     std::array<std::atomic<std::uint16_t>, maxNodes> senders;
     /// Packets that each has sent to this node by the other network.
     std::array<std::atomic<std::uint32_t>, maxNodes> detoursFrom;
+    std::atomic<std::size_t> slotsUsed;
+    std::array<Slot, slotCount> slots;
   };
 
   /// New memory. Its descriptors are `leastDescriptor` or above, and programs that this one starts

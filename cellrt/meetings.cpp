@@ -12,6 +12,11 @@ bool isBit(const Parcel& value) {
   return !value.graph && !value.raw && value.scalar <= gc::Value::fromBool(true).bits();
 }
 
+/// The dead cell for which nobody can meet there any more, if any.
+std::optional<NodeId> failureOf(const PointName& point) {
+  return point.isLost() ? point.home() : point.brokenBy;
+}
+
 }  // namespace
 
 Held<PointName> Meetings::create(std::uint64_t parties, std::optional<Parcel> combiner) {
@@ -25,22 +30,49 @@ Held<PointName> Meetings::create(std::uint64_t parties, std::optional<Parcel> co
 void Meetings::arrive(Process& process, PointName& point, std::uint64_t party, Parcel value) {
   process.extras().awaitedPoint = &point;
   process.extras().meeting.reset();
-  if (point.isLost()) {
-    release(process, Outcome::died(point.home()));
+  if (const std::optional<NodeId> dead = failureOf(point)) {
+    release(process, Outcome::died(*dead));
+    return;
+  }
+  const Id id = process.name->id();
+  const bool isPlain = MeetingTree::isPlain(value);
+  if (isPlain && tree_.gather(point, {party, {cell_.self(), id, value}})) {
     return;
   }
   const Way way{Way::Kind::Gather, isBit(value) ? 0 : value.size()};
-  cell_.tellAll(way, {point.home()},
-                frame::Arrive{point.id(), party, process.name->id(), std::move(value)});
+  frame::Arrive arrive{point.id(), party, id, std::move(value), isPlain};
+  if (cell_.options().simulated) {
+    cell_.tellAll(way, {point.home()}, std::move(arrive));
+  } else {
+    cell_.tell(point.home(), std::move(arrive));
+  }
 }
 
 void Meetings::receive(NodeId from, frame::Arrive& arrive) {
-  auto& point = cell_.names().atHome<PointName>(arrive.point);
-  if (arrive.party >= point.parties) {
+  admit(cell_.names().atHome<PointName>(arrive.point), arrive.party,
+        {from, arrive.process, std::move(arrive.value), arrive.isPlain});
+}
+
+void Meetings::receive(frame::Gather& gather) {
+  if (!gather.point || gather.point->kind() != NameKind::Point) {
+    throw ProtocolError("arrivals at what is no meeting point");
+  }
+  auto& point = static_cast<PointName&>(*gather.point);
+  if (point.home() != cell_.self() || point.isLost()) {
+    tree_.gather(point, gather);
+    return;
+  }
+  for (PointName::Passing& each : gather.arrivals) {
+    admit(point, each.party, std::move(each.arrival));
+  }
+}
+
+void Meetings::admit(PointName& point, std::uint64_t party, PointName::Arrival arrival) {
+  if (party >= point.parties || arrival.node >= cell_.shape().nodes()) {
     throw ProtocolError("a party that the meeting point does not have");
   }
-  point.arrivals[arrive.party].push({from, arrive.process, std::move(arrive.value)});
-  point.visitors.insert(from);
+  point.visitors.insert(arrival.node);
+  point.arrivals[party].push(std::move(arrival));
   if (point.brokenBy) {
     dismissAll(point);
   } else if (point.arrivals.size() == point.parties) {
@@ -54,12 +86,32 @@ void Meetings::lose(NodeId cell) {
     if (point.visitors.contains(cell) && !point.brokenBy) {
       point.brokenBy = cell;
       dismissAll(point);
+      // Arrivals and answers may have been lost with it, in the tree.
+      for (const NodeId node : point.visitors) {
+        if (node != cell_.self() && cell_.roster().isAlive(node)) {
+          cell_.post().send(node, frame::Broken{point.id(), cell});
+        }
+      }
     }
   }
+  releaseWhereFailed();
+}
+
+void Meetings::receive(const frame::Broken& broken) {
+  if (auto* point = cell_.names().find<PointName>(broken.point)) {
+    point->brokenBy = broken.cell;
+    releaseWhereFailed();
+  }
+}
+
+void Meetings::releaseWhereFailed() {
   for (Process& process : cell_.processes().all()) {
     const Process::Extras* extras = process.extrasIfAny();
-    if (extras != nullptr && extras->awaitedPoint && extras->awaitedPoint->isLost()) {
-      release(process, Outcome::died(cell));
+    if (extras == nullptr || !extras->awaitedPoint) {
+      continue;
+    }
+    if (const std::optional<NodeId> dead = failureOf(*extras->awaitedPoint)) {
+      release(process, Outcome::died(*dead));
     }
   }
 }
@@ -93,6 +145,7 @@ void Meetings::convene(PointName& point) {
     }
     guests.list.push_back({arrival.node, arrival.process});
     guests.wide = guests.wide || !isBit(arrival.value);
+    guests.plain = guests.plain && arrival.isPlain;
     launch->arguments.push_back(std::move(arrival.value));
   }
   if (!point.combiner) {
@@ -122,6 +175,14 @@ void Meetings::dismiss(Guests guests, Outcome outcome) {
       nodes.push_back(guest.node);
     }
   }
+  std::ranges::sort(nodes);
+  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  if (tree_.serves(nodes.size()) && guests.plain && outcome.kind == Outcome::Kind::Returned &&
+      MeetingTree::isPlain(outcome.value)) {
+    std::ranges::stable_sort(guests.list, {}, &frame::Met::Guest::node);
+    receive(cell_.self(), frame::Scatter{guests.point, std::move(guests.list), outcome.value});
+    return;
+  }
   const Way way{Way::Kind::Scatter,
                 guests.wide || !isBit(outcome.value) ? outcome.value.size() : 0};
   cell_.tellAll(
@@ -129,17 +190,30 @@ void Meetings::dismiss(Guests guests, Outcome outcome) {
       frame::Met{ByNode<frame::Met::Guest>::of(guests.list), std::move(outcome), guests.point});
 }
 
+void Meetings::receive(NodeId from, const frame::Scatter& scatter) {
+  const Outcome outcome{Outcome::Kind::Returned, scatter.value, {}};
+  for (const frame::Met::Guest& guest : tree_.scatter(from, scatter)) {
+    release(guest.process, scatter.point, outcome);
+  }
+}
+
 void Meetings::receive(const frame::Met& met) {
+  tree_.leave(met.point);
   met.guests.forNode(cell_.self(), [&](const frame::Met::Guest& guest) {
-    const auto* name = cell_.names().find<ProcessName>(guest.process);
-    if (name == nullptr || name->process == nullptr) {
-      return;
-    }
-    const Held<PointName>& awaited = name->process->extras().awaitedPoint;
-    if (awaited && awaited->id() == met.point) {
-      release(*name->process, met.outcome);
-    }
+    release(guest.process, met.point, met.outcome);
   });
+}
+
+/// If the process is still there, and waits at that point.
+void Meetings::release(Id process, Id point, const Outcome& outcome) {
+  const auto* name = cell_.names().find<ProcessName>(process);
+  if (name == nullptr || name->process == nullptr) {
+    return;
+  }
+  const Held<PointName>& awaited = name->process->extras().awaitedPoint;
+  if (awaited && awaited->id() == point) {
+    release(*name->process, outcome);
+  }
 }
 
 }  // namespace paraml::cellrt

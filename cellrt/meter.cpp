@@ -52,6 +52,8 @@ interp::Stop Meter::run(Process& process, std::int64_t& fuel) {
     std::int64_t left = fuelLeft_ = given;
     const Stop stop = process.fiber->run(left);
     settle(left);
+    const bool hurried = withheld_ > 0;
+    left += std::exchange(withheld_, 0);
     fuel -= given - left;
 
     const Process::Pause pause = std::exchange(process.pause, Process::Pause::None);
@@ -64,7 +66,7 @@ interp::Stop Meter::run(Process& process, std::int64_t& fuel) {
         continue;
       }
     }
-    if (stop != Stop::OutOfFuel || fuel < 0) {
+    if (stop != Stop::OutOfFuel || fuel < 0 || hurried) {
       return pause == Process::Pause::ToSend ? Stop::OutOfFuel : stop;
     }
   }

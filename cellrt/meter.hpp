@@ -11,6 +11,9 @@ namespace paraml::cellrt {
 
 struct CellOptions;
 
+/// What a cell may still spend once it has a message to send. Others then share its packet.
+constexpr std::int64_t batchingFuel = 10'000;
+
 class Meter {
  public:
   Meter(const CellOptions& options, Network& network, const gc::Heap& heap);
@@ -28,6 +31,14 @@ class Meter {
 
   /// For a primitive: brings the clock up to date.
   void settle(std::int64_t fuelLeft) { spend(std::exchange(fuelLeft_, fuelLeft) - fuelLeft); }
+
+  /// For a primitive that has sent something: has the fiber stop soon, so that the message leaves.
+  /// The fuel that is taken from it for that is not spent.
+  void hurry(interp::PrimitiveCall& call) {
+    if (call.fuel > batchingFuel) {
+      withheld_ += std::exchange(call.fuel, batchingFuel) - batchingFuel;
+    }
+  }
 
   /// For work outside any fiber.
   void spend(std::int64_t fuel) {
@@ -61,6 +72,7 @@ class Meter {
   bool simulated_;
   std::unique_ptr<Recorder> recorder_;
   std::int64_t fuelLeft_ = 0;  ///< Of the running fiber, when the clock was last moved
+  std::int64_t withheld_ = 0;
   std::int64_t helpers_ = 1;
 };
 

@@ -15,6 +15,8 @@
 #include <string_view>
 #include <vector>
 
+#include "marshal/bytes.hpp"
+
 namespace paraml::cellrt {
 
 /// A node is a cell or the host. Cells are numbered from 0, and the host comes after the last.
@@ -85,6 +87,7 @@ class Network {
   class Receiver {
    public:
     virtual void receive(NodeId from, std::string_view packet) = 0;
+    virtual void receiveBlock(NodeId from, marshal::SharedBlock block) = 0;
 
     /// Only on the host: the cell has died, is frozen or is cut off.
     virtual void lose(NodeId cell, const std::string& reason) = 0;
@@ -96,6 +99,15 @@ class Network {
   virtual ~Network() = default;
 
   virtual void send(Way way, std::span<const NodeId> to, std::string packet) = 0;
+
+  /// A large encoding may go as a block, which keeps its place among the packets and is not copied
+  /// on its way if that can be helped. It is best written into one from `makeBlock`.
+  virtual bool carriesBlocks() { return false; }
+  virtual void sendBlock(std::span<const NodeId> /*to*/, const marshal::SharedBlock& /*block*/) {}
+  virtual marshal::SharedBlock makeBlock(std::size_t size) { return marshal::Block::plain(size); }
+
+  /// Whether sending the node a block costs next to nothing.
+  virtual bool isNear(NodeId /*node*/) { return false; }
 
   /// Hands over a bounded number of the packets that have arrived, without waiting.
   virtual void deliver(Receiver& receiver) = 0;

@@ -4,8 +4,10 @@
 
 namespace paraml::cellrt {
 
-Packer::Packer(interp::Machine& machine)
-    : heap_(machine.heap()), marshaller_(machine.heap(), machine.code(), *this) {}
+Packer::Packer(interp::Machine& machine, Network& network)
+    : heap_(machine.heap()),
+      marshaller_(machine.heap(), machine.code(), *this,
+                  [&network](std::size_t size) { return network.makeBlock(size); }) {}
 
 Parcel Packer::pack(gc::Value value, const marshal::Recall* recall) {
   const gc::Word header =
@@ -44,9 +46,9 @@ gc::Value Packer::unpack(const Parcel& parcel) {
     wrapped_.push_back(wrap(name));
   }
   if (const auto& references = parcel.graph->references) {
-    return marshaller_.decode(parcel.graph->bytes, wrapped_, references->graphs);
+    return marshaller_.decode(parcel.graph->bytes.view(), wrapped_, references->graphs);
   }
-  return marshaller_.decode(parcel.graph->bytes, wrapped_);
+  return marshaller_.decode(parcel.graph->bytes.view(), wrapped_);
 }
 
 gc::Value Packer::wrap(Held<Name> name) {

@@ -24,9 +24,9 @@ struct Parcel {
   };
 
   struct Graph {
-    std::string bytes;
+    marshal::Bytes bytes;
     std::vector<Held<Name>> names;
-    /// Known only where the parcel was packed, so no node sends on a parcel that it received.
+    /// Known only where the parcel was packed, so no other node can send on one that has any.
     std::vector<const interp::LoadedUnit*> units;
     std::unique_ptr<References> references;  ///< Null if it refers to no remembered graph
   };
@@ -49,7 +49,7 @@ struct Parcel {
 
 class Packer final : private marshal::Names {
  public:
-  explicit Packer(interp::Machine& machine);
+  Packer(interp::Machine& machine, Network& network);
 
   /// Only `Sharing` gives a `recall`. Throws marshal::Unsendable.
   Parcel pack(gc::Value value, const marshal::Recall* recall = nullptr);

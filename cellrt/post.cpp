@@ -26,6 +26,14 @@ void Post::flush() {
   batched_.clear();
 }
 
+void Post::sendAside(NodeId to, frame::Pass pass) {
+  const Load mark = Load::aside();
+  std::string packet(reinterpret_cast<const char*>(&mark), sizeof mark);
+  append(packet, pass, 1, true);
+  dispatch({}, {&to, 1}, {.block = pass.bytes.block()});
+  dispatch({Way::Kind::Chores}, {&to, 1}, {.packet = std::move(packet)});
+}
+
 void Post::flushChores() {
   for (const NodeId node : withChores_) {
     flush(node);
@@ -78,24 +86,26 @@ void Post::forget(NodeId node) {
   for (std::vector<NodeId>* nodes : {&batched_, &withChores_, &misled_}) {
     std::erase(*nodes, node);
   }
-  for (HeldPacket& held : held_) {
+  for (HeldCargo& held : held_) {
     std::erase(held.to, node);
   }
-  std::erase_if(held_, [](const HeldPacket& held) { return held.to.empty(); });
+  std::erase_if(held_, [](const HeldCargo& held) { return held.to.empty(); });
 }
 
 PacketCounts Post::packetCounts() const {
   PacketCounts all;
   for (const auto& [node, known] : peers_) {
-    all += cell_.roster().isAlive(node) ? known->counts : PacketCounts();
+    if (cell_.roster().isAlive(node)) {
+      all += {known->packetsSent, known->arrivals.packets};
+    }
   }
   return all;
 }
 
 void Post::releaseHeld(std::uint64_t mark) {
   while (!held_.empty() && held_.front().mark <= mark) {
-    HeldPacket& held = held_.front();
-    handOver(held.way, held.to, std::move(held.packet));
+    HeldCargo& held = held_.front();
+    handOver(held.way, held.to, std::move(held.cargo));
     held_.pop_front();
   }
 }
@@ -109,11 +119,12 @@ std::string Post::emptyPacket() {
   return packet;
 }
 
-Post::Peer& Post::peer(NodeId node) {
+Post::Peer& Post::findPeer(NodeId node) {
   std::unique_ptr<Peer>& known = peers_[node];
   if (!known) {
     known = std::make_unique<Peer>();
   }
+  latestPeer_ = {node, known.get()};
   return *known;
 }
 
@@ -144,6 +155,21 @@ void Post::prepareParcel(Way way, std::span<const NodeId> to, Parcel& parcel) {
     cell_.sharing().prepare(way, to, parcel);
   }
   sendUnits(to, parcel.graph->units);
+}
+
+bool Post::sendAhead(Way way, std::span<const NodeId> to, const marshal::SharedBlock& block) {
+  if (!cell_.network().carriesBlocks()) {
+    return false;
+  }
+  for (const NodeId node : to) {
+    flush(node);
+  }
+  traffic_.sentBytes += block->size() * to.size();
+  const std::vector<NodeId> direct = cell_.relay().send(to, block);
+  if (!direct.empty()) {
+    dispatch(way, direct, {.block = block});
+  }
+  return true;
 }
 
 /// All code comes from the host's compiler. On the simulated B-net, every cell hears it at once.
@@ -209,40 +235,51 @@ void Post::transmit(Way way, std::span<const NodeId> to, std::string packet) {
   std::memcpy(packet.data(), &load, sizeof load);
   for (const NodeId node : chores ? to.first(0) : to) {
     Peer& receiver = peer(node);
-    ++receiver.counts.sent;
+    ++receiver.packetsSent;
     if (load.runnable > 0) {
       seemBusyTo(node);
     } else {
       receiver.thinksBusy = false;
     }
   }
+  dispatch(way, to, {.packet = std::move(packet)});
+}
 
+void Post::dispatch(Way way, std::span<const NodeId> to, Cargo cargo) {
   const std::optional<std::uint64_t> mark = cell_.output().unacknowledged();
   const NodeId host = cell_.shape().host();
   if (!mark || (to.size() == 1 && to[0] == host)) {
-    handOver(way, to, std::move(packet));
+    handOver(way, to, std::move(cargo));
     return;
   }
   std::vector<NodeId> cells(to.begin(), to.end());
   if (std::erase(cells, host) > 0) {
-    handOver(way, {&host, 1}, packet);
+    handOver(way, {&host, 1}, cargo);
   }
-  held_.push_back({*mark, way, std::move(cells), std::move(packet)});
+  held_.push_back({*mark, way, std::move(cells), std::move(cargo)});
 }
 
-void Post::handOver(Way way, std::span<const NodeId> to, std::string packet) {
+void Post::handOver(Way way, std::span<const NodeId> to, Cargo cargo) {
+  const auto send = [&] {
+    if (cargo.block) {
+      cell_.network().sendBlock(to, cargo.block);
+    } else {
+      cell_.network().send(way, to, std::move(cargo.packet));
+    }
+  };
   Recorder* recorder = cell_.meter().recorder();
   if (recorder == nullptr || way.kind == Way::Kind::Chores) {
-    cell_.network().send(way, to, std::move(packet));
+    send();
     return;
   }
   // The simulated machine's trees carry a meeting's value, and not its list of guests.
   const bool byTree = cell_.options().simulated && way.isMeeting();
+  const std::size_t bytes = cargo.block ? cargo.block->size() : cargo.packet.size();
   recorder->sent(netOf(way, cell_.shape(), cell_.self(), to[0]), to,
-                 byTree ? way.treeBytes() : packet.size());
+                 byTree ? way.treeBytes() : bytes);
   const auto outer =
       recorder->switchTo(recorder->task().value_or(Recorder::Task{Activity::Marshalling}));
-  cell_.network().send(way, to, std::move(packet));
+  send();
   recorder->switchTo(outer);
 }
 

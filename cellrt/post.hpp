@@ -25,10 +25,10 @@ class Post {
   /// Adds a frame to the batch for another node.
   template <class Kind>
   void send(NodeId to, Kind frame) {
-    prepare({}, {&to, 1}, frame);
+    const bool blockSent = prepare({}, {&to, 1}, frame);
     std::string& batch = batchFor(to);
-    append(batch, frame, 1);
-    if (batch.size() >= batchBytes) {
+    append(batch, frame, 1, blockSent);
+    if (blockSent || batch.size() >= batchBytes) {
       flush(to);
     }
   }
@@ -36,19 +36,22 @@ class Post {
   /// Sends one packet to other nodes, behind all that they have been sent.
   template <class Kind>
   void sendAll(Way way, std::span<const NodeId> to, Kind frame) {
-    prepare(way, to, frame);
+    const bool blockSent = prepare(way, to, frame);
     for (const NodeId node : to) {
       flush(node);
     }
     std::string packet = emptyPacket();
-    append(packet, frame, to.size());
+    append(packet, frame, to.size(), blockSent);
     transmit(way, to, std::move(packet));
   }
+
+  /// At once, and outside the order of the other frames.
+  void sendAside(NodeId to, frame::Pass pass);
 
   /// For housekeeping that can wait: it goes in a packet of its own, a little later.
   template <class Kind>
   void sendLater(NodeId to, Kind frame) {
-    append(choresFor(to), frame, 1);
+    append(choresFor(to), frame, 1, false);
   }
 
   /// Those that the nodes lack, with their imports.
@@ -76,7 +79,14 @@ class Post {
   /// Drops all that is known of a peer, and all that waits to go to it.
   void forget(NodeId node);
 
-  void countReceived(NodeId from) { ++peer(from).counts.received; }
+  /// What has come from one peer.
+  struct Arrivals {
+    std::uint64_t packets = 0;     ///< Chores apart
+    marshal::SharedBlock block;    ///< For the next packet
+    marshal::SharedBlock relayed;  ///< For the next packet that is not aside
+  };
+  Arrivals& arrivals(NodeId from) { return peer(from).arrivals; }
+
   /// Of the peers that are alive.
   PacketCounts packetCounts() const;
 
@@ -92,40 +102,54 @@ class Post {
     std::string batch;
     std::string chores;
     std::vector<bool> hasUnit;  ///< By `LoadedUnit::number`
-    PacketCounts counts;
+    std::uint64_t packetsSent = 0;
+    Arrivals arrivals;
     bool inBatched = false;
     bool inMisled = false;
     bool thinksBusy = false;
   };
 
-  struct HeldPacket {
+  /// A packet, or else a block.
+  struct Cargo {
+    std::string packet;
+    marshal::SharedBlock block;
+  };
+
+  struct HeldCargo {
     std::uint64_t mark = 0;
     Way way;
     std::vector<NodeId> to;
-    std::string packet;
+    Cargo cargo;
   };
 
-  /// Sends what the frame's parcel needs.
-  void prepare(Way way, std::span<const NodeId> to, auto& frame) {
+  /// Sends what the frame's parcel needs. Gives true if its encoding has gone too, as a block.
+  bool prepare(Way way, std::span<const NodeId> to, auto& frame) {
     ParcelFinder finder;
     frame.serialize(finder);
     if (finder.parcel != nullptr && finder.parcel->graph) {
       prepareParcel(way, to, *finder.parcel);
     }
+    const marshal::Bytes* bytes = finder.bytes();
+    return bytes != nullptr && bytes->block() && sendAhead(way, to, bytes->block());
   }
+  bool sendAhead(Way way, std::span<const NodeId> to, const marshal::SharedBlock& block);
   void prepareParcel(Way way, std::span<const NodeId> to, Parcel& parcel);
 
   template <class Kind>
-  void append(std::string& packet, Kind& frame, std::size_t copies) {
+  void append(std::string& packet, Kind& frame, std::size_t copies, bool blockSent) {
     const std::size_t before = packet.size();
-    FrameWriter(packet, names_, copies).frame(frame);
+    FrameWriter(packet, names_, copies, blockSent).frame(frame);
     if constexpr (!std::is_base_of_v<frame::Housekeeping, Kind>) {
       traffic_.sentBytes += (packet.size() - before) * copies;
     }
   }
 
   static std::string emptyPacket();
-  Peer& peer(NodeId node);
+  Peer& peer(NodeId node) {
+    return latestPeer_.second != nullptr && latestPeer_.first == node ? *latestPeer_.second
+                                                                      : findPeer(node);
+  }
+  Peer& findPeer(NodeId node);
   std::string& batchFor(NodeId to);
   std::string& choresFor(NodeId to);
   void sendUnitsAlike(std::span<const NodeId> to, const Units& units);
@@ -133,18 +157,20 @@ class Post {
   void announceIdle();
   void flush(NodeId to);
   void transmit(Way way, std::span<const NodeId> to, std::string packet);
-  void handOver(Way way, std::span<const NodeId> to, std::string packet);
+  void dispatch(Way way, std::span<const NodeId> to, Cargo cargo);
+  void handOver(Way way, std::span<const NodeId> to, Cargo cargo);
 
   Cell& cell_;
   Names& names_;
   boost::unordered_flat_map<NodeId, std::unique_ptr<Peer>> peers_;
+  std::pair<NodeId, Peer*> latestPeer_{};
   std::vector<NodeId> everyCell_;
   std::vector<NodeId> batched_;
   std::vector<NodeId> withChores_;
   std::vector<NodeId> misled_;
   std::optional<Time> choresDue_;
   std::optional<Time> idleDue_;
-  std::deque<HeldPacket> held_;
+  std::deque<HeldCargo> held_;
   Traffic traffic_;
 };
 

@@ -84,9 +84,9 @@ Word withParcel(PrimitiveCall& call, Value value, auto use) {
       cell.meter().settle(call.fuel);
       return use(std::move(parcel));
     });
-    // A simulated cell sends each message at once.
-    if (cell.options().simulated && cell.post().hasBatches()) {
-      pause(call, Process::Pause::ToSend);
+    if (cell.post().hasBatches()) {
+      // A simulated cell sends each message at once.
+      cell.options().simulated ? pause(call, Process::Pause::ToSend) : cell.meter().hurry(call);
     }
     return call.heap->makeRecord({result}, Done).bits();
   } catch (const marshal::Unsendable& refusal) {

@@ -116,6 +116,7 @@ void Roster::apply(const frame::News& news) {
 void Roster::unlink(NodeId cell, Incarnation incarnation) {
   cell_.network().cut(cell);
   cell_.post().forget(cell);
+  cell_.relay().lose(cell);
   cell_.output().lose(cell);
   cell_.sharing().lose(cell);
   cell_.ending().lose(cell);

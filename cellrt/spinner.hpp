@@ -21,13 +21,19 @@ class Spinner {
 
   /// Calls `look`, at least once, until it gives true. Gives false if it is time to sleep.
   bool spin(Time end, auto look) {
+    return spin(end, look, [] { return false; });
+  }
+
+  /// The same, where `stepAside` may find another core when this one is wanted.
+  bool spin(Time end, auto look, auto stepAside) {
     while (!look()) {
       const Time before = systemTime();
       if (before >= end || before < restEnd_) {
         return false;
       }
       sched_yield();
-      if (const Time after = systemTime(); after - before > longYield) {
+      const Time after = systemTime();
+      if (after - before > sharedYield && !stepAside() && after - before > longYield) {
         rest_ = before - restEnd_ < soonAgain ? std::min(4 * rest_, longestRest) : shortestRest;
         restEnd_ = after + rest_;
       }
@@ -36,6 +42,7 @@ class Spinner {
   }
 
  private:
+  static constexpr Time sharedYield = std::chrono::microseconds(2);
   static constexpr Time longYield = std::chrono::microseconds(500);
   static constexpr Time soonAgain = std::chrono::milliseconds(10);
   static constexpr Time shortestRest = std::chrono::milliseconds(1);

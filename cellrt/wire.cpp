@@ -33,6 +33,17 @@ void FrameWriter::write(std::string_view text) {
   bytes_.append(text);
 }
 
+void FrameReader::read(marshal::Bytes& bytes) {
+  const std::string_view text = take(readLength());
+  if (!text.empty()) {
+    bytes = marshal::Bytes(text);
+  } else if (block_ != nullptr && *block_) {
+    bytes = marshal::Bytes(std::exchange(*block_, nullptr));
+  } else {
+    throw ProtocolError("an encoding whose block has not come");
+  }
+}
+
 void FrameWriter::write(const Held<Name>& name) {
   write(name != nullptr);
   if (!name) {
@@ -89,7 +100,7 @@ void FrameWriter::write(const Parcel& parcel) {
   for (const Held<Name>& name : parcel.graph->names) {
     write(name);
   }
-  write(std::string_view(parcel.graph->bytes));
+  write(parcel.graph->bytes);
 }
 
 void FrameReader::read(Parcel& parcel) {

@@ -34,6 +34,11 @@ class ParcelFinder {
  public:
   void operator()(auto&... fields) { (find(fields), ...); }
 
+  /// The frame's only encoding, if it has one.
+  const marshal::Bytes* bytes() const {
+    return parcel != nullptr && parcel->graph ? &parcel->graph->bytes : bare_;
+  }
+
   Parcel* parcel = nullptr;
 
  private:
@@ -44,14 +49,18 @@ class ParcelFinder {
       find(*outcome);
     }
   }
+  void find(marshal::Bytes& bytes) { bare_ = &bytes; }
   void find(auto& /*other*/) {}
+
+  const marshal::Bytes* bare_ = nullptr;
 };
 
 class FrameWriter {
  public:
-  /// Appends to `bytes`, which `copies` nodes will read.
-  FrameWriter(std::string& bytes, Names& names, std::size_t copies = 1)
-      : bytes_(bytes), names_(names), copies_(copies) {}
+  /// Appends to `bytes`, which `copies` nodes will read. An encoding that has gone ahead as a block
+  /// is written as an empty one.
+  FrameWriter(std::string& bytes, Names& names, std::size_t copies = 1, bool blockSent = false)
+      : bytes_(bytes), names_(names), copies_(copies), blockSent_(blockSent) {}
 
   template <class Kind>
   void frame(Kind& frame) {
@@ -75,6 +84,7 @@ class FrameWriter {
     bytes_.append(reinterpret_cast<const char*>(&number), sizeof number);
   }
   void write(std::string_view text);
+  void write(const marshal::Bytes& bytes) { write(blockSent_ ? "" : bytes.view()); }
   void write(const Held<Name>& name);
   void write(const Parcel& parcel);
 
@@ -104,13 +114,16 @@ class FrameWriter {
   std::string& bytes_;
   Names& names_;
   std::size_t copies_;
+  bool blockSent_;
 };
 
 /// Throws ProtocolError. A `string_view` in a frame points into the packet.
 class FrameReader {
  public:
-  FrameReader(std::string_view packet, Names& names, Referents& referents, NodeId nodes)
-      : rest_(packet), names_(names), referents_(referents), nodes_(nodes) {}
+  /// `block`, if any, is where the one that came ahead is kept, and is taken from.
+  FrameReader(std::string_view packet, Names& names, Referents& referents, NodeId nodes,
+              marshal::SharedBlock* block = nullptr)
+      : rest_(packet), names_(names), referents_(referents), nodes_(nodes), block_(block) {}
 
   std::size_t remaining() const { return rest_.size(); }
 
@@ -126,6 +139,7 @@ class FrameReader {
   void read(bool& truth) { truth = take(1)[0] != 0; }
   void read(std::string_view& text) { text = take(readLength()); }
   void read(std::string& text) { text = take(readLength()); }
+  void read(marshal::Bytes& bytes);
   void read(Held<Name>& name);
   void read(Parcel& parcel);
   void read(Parcel::References& references);
@@ -167,6 +181,7 @@ class FrameReader {
   Names& names_;
   Referents& referents_;
   NodeId nodes_;
+  marshal::SharedBlock* block_;
 };
 
 }  // namespace paraml::cellrt

@@ -31,6 +31,9 @@ struct Envelope {
 /// follows a broken connection, so that the receiver sees even the loss of the last message.
 constexpr std::uint64_t probe = UINT64_MAX;
 
+/// In `packetBytes`: the chunks make a block.
+constexpr std::uint64_t blockBit = std::uint64_t{1} << 62U;
+
 constexpr std::size_t smallPacketBytes = std::size_t{64} << 10U;
 constexpr std::size_t chunkBytes = std::size_t{1} << 20U;
 constexpr int messagesPerDelivery = 64;
@@ -74,12 +77,12 @@ class ZeroMqNetwork final : public Network {
       }
       return;
     }
-    const auto shared = std::make_shared<std::string>(std::move(packet));
-    for (const NodeId node : to) {
-      if (!peers_[node].isCut) {
-        sendChunks(node, shared);
-      }
-    }
+    sendLarge(to, marshal::Block::copyOf(packet), false);
+  }
+
+  bool carriesBlocks() override { return true; }
+  void sendBlock(std::span<const NodeId> to, const marshal::SharedBlock& block) override {
+    sendLarge(to, block, true);
   }
 
   void deliver(Receiver& receiver) override { deliverSome(receiver); }
@@ -125,7 +128,8 @@ class ZeroMqNetwork final : public Network {
     bool hasGap = false;
     std::uint64_t sent = 0;
     std::uint64_t received = 0;
-    std::string partialPacket;
+    marshal::SharedBlock partial;  ///< What the chunks are being gathered in
+    std::size_t gathered = 0;
   };
 
   std::string endpoint(NodeId node) const { return "ipc://" + socketPath(options_.folder, node); }
@@ -181,13 +185,21 @@ class ZeroMqNetwork final : public Network {
     return part;
   }
 
-  void sendChunks(NodeId to, const std::shared_ptr<std::string>& packet) {
-    using Share = std::shared_ptr<std::string>;
+  void sendLarge(std::span<const NodeId> to, const marshal::SharedBlock& bytes, bool isBlock) {
+    for (const NodeId node : to) {
+      if (!peers_[node].isCut) {
+        sendChunks(node, bytes, bytes->size() | (isBlock ? blockBit : 0));
+      }
+    }
+  }
+
+  void sendChunks(NodeId to, const marshal::SharedBlock& bytes, std::uint64_t packetBytes) {
+    using Share = marshal::SharedBlock;
     const auto release = [](void* /*data*/, void* share) { delete static_cast<Share*>(share); };
-    for (std::size_t offset = 0; offset < packet->size(); offset += chunkBytes) {
-      const std::size_t size = std::min(chunkBytes, packet->size() - offset);
-      sendPart(to, envelope(to, packet->size(), {}), zmq::send_flags::sndmore);
-      sendPart(to, zmq::message_t(packet->data() + offset, size, release, new Share(packet)),
+    for (std::size_t offset = 0; offset < bytes->size(); offset += chunkBytes) {
+      const std::size_t size = std::min(chunkBytes, bytes->size() - offset);
+      sendPart(to, envelope(to, packetBytes, {}), zmq::send_flags::sndmore);
+      sendPart(to, zmq::message_t(bytes->data() + offset, size, release, new Share(bytes)),
                zmq::send_flags::none);
     }
   }
@@ -278,10 +290,21 @@ class ZeroMqNetwork final : public Network {
       receiver.receive(head.from, message.first.to_string_view().substr(sizeof head));
       return;
     }
-    peer.partialPacket.reserve(head.packetBytes);
-    peer.partialPacket.append(message.chunk->to_string_view());
-    if (peer.partialPacket.size() >= head.packetBytes) {
-      receiver.receive(head.from, std::exchange(peer.partialPacket, {}));
+    if (!peer.partial) {
+      peer.partial = marshal::Block::plain(head.packetBytes & ~blockBit);
+    }
+    const std::string_view chunk = message.chunk->to_string_view();
+    peer.gathered +=
+        chunk.copy(peer.partial->data() + peer.gathered, peer.partial->size() - peer.gathered);
+    if (peer.gathered < peer.partial->size()) {
+      return;
+    }
+    peer.gathered = 0;
+    marshal::SharedBlock whole = std::exchange(peer.partial, nullptr);
+    if ((head.packetBytes & blockBit) != 0) {
+      receiver.receiveBlock(head.from, std::move(whole));
+    } else {
+      receiver.receive(head.from, whole->view());
     }
   }
 

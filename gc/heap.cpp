@@ -137,7 +137,7 @@ Value Heap::makeFilled(Header header, Word element) {
 
 Value Heap::makeString(std::string_view text) {
   const Value string = allocate(Header::sequence(Kind::Bytes, text.size()));
-  std::ranges::copy(text, string.bytes());
+  text.copy(string.bytes(), text.size());
   return string;
 }
 

@@ -46,8 +46,10 @@ void Catalogue::list(Remembered& graph) {
 }
 
 void Catalogue::publish(Remembered& graph) {
-  for (const Word object : graph.objects) {
-    *Value::fromBits(object).object() |= Header::deepBit;
+  if (!std::exchange(graph.isDeep, true)) {
+    for (const Word object : graph.objects) {
+      *Value::fromBits(object).object() |= Header::deepBit;
+    }
   }
   index(graph, std::min(indexedAtOnce, graph.objects.size()));
   partlyIndexed_.push_back(&graph);
@@ -60,6 +62,7 @@ void Catalogue::unlist(Remembered& graph) {
       *Value::fromBits(object).object() &= ~Header::deepBit;
     }
   }
+  graph.isDeep = false;
   graph.indexed = 0;
   graph.listing = 0;
   std::erase(partlyIndexed_, &graph);

@@ -6,9 +6,10 @@
 
 namespace paraml::marshal {
 
-Marshaller::Marshaller(gc::Heap& heap, const interp::CodeStore& code, const Names& names)
+Marshaller::Marshaller(gc::Heap& heap, const interp::CodeStore& code, const Names& names,
+                       BlockMaker makeBlock)
     : catalogue_(std::make_unique<Catalogue>(heap)),
-      writer_(std::make_unique<Writer>(code, names, *catalogue_)),
+      writer_(std::make_unique<Writer>(code, names, *catalogue_, std::move(makeBlock))),
       reader_(std::make_unique<Reader>(heap, code)) {}
 
 Marshaller::~Marshaller() = default;
@@ -23,12 +24,12 @@ Encoded Marshaller::encode(gc::Value value, const Recall* recall) {
 
   Graphs fresh;
   if (!survey.objects.empty()) {
-    remember(encoded, survey, *recall, fresh);
+    remember(encoded, survey, fresh);
   }
   for (const gc::Value part : survey.parts) {
     Survey ofPart;
     Encoded encodedPart = writer_->write(part, recall, since, ofPart);
-    remember(encodedPart, ofPart, *recall, fresh);
+    remember(encodedPart, ofPart, fresh);
   }
   if (!fresh.empty()) {
     const Recall onlyListed{.admits = recall->admits};
@@ -38,10 +39,9 @@ Encoded Marshaller::encode(gc::Value value, const Recall* recall) {
   return encoded;
 }
 
-void Marshaller::remember(Encoded& encoded, Survey& survey, const Recall& recall, Graphs& fresh) {
+void Marshaller::remember(Encoded& encoded, Survey& survey, Graphs& fresh) {
   const std::size_t count = survey.objects.size();
-  if (count == 0 ||
-      Remembered::costOf(survey.heapBytes, encoded.bytes.size(), count) > recall.largestNew) {
+  if (count == 0) {
     return;
   }
   Remembered& graph = *fresh.emplace_back(std::make_shared<Remembered>());
@@ -51,6 +51,7 @@ void Marshaller::remember(Encoded& encoded, Survey& survey, const Recall& recall
   graph.objects = std::move(survey.objects);
   graph.heapBytes = survey.heapBytes;
   graph.objectCount = count;
+  graph.isDeep = true;
   catalogue_->adopt(graph);
   catalogue_->list(graph);
 }
@@ -65,7 +66,7 @@ void Marshaller::readUnread(const Graphs& graphs) {
   for (const std::shared_ptr<Remembered>& graph : graphs) {
     if (graph->objects.empty()) {
       readUnread(graph->bases);
-      reader_->read(graph->bytes, {}, graph->bases, graph.get());
+      reader_->read(graph->bytes.view(), {}, graph->bases, graph.get());
       catalogue_->adopt(*graph);
     }
   }

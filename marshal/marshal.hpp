@@ -34,7 +34,7 @@ class Names {
 };
 
 struct Encoded {
-  std::string bytes;
+  Bytes bytes;
   /// The units that the value refers to directly. A reader needs them, and so their imports.
   std::vector<const interp::LoadedUnit*> units;
   /// The names that it holds, each once; good until the next collection.
@@ -50,10 +50,14 @@ class Reader;
 class Writer;
 struct Survey;
 
+/// Gives the memory for an encoding of at least `Block::leastBytes`.
+using BlockMaker = std::function<SharedBlock(std::size_t)>;
+
 /// Keeps its working memory from one call to the next.
 class Marshaller {
  public:
-  Marshaller(gc::Heap& heap, const interp::CodeStore& code, const Names& names);
+  Marshaller(gc::Heap& heap, const interp::CodeStore& code, const Names& names,
+             BlockMaker makeBlock = Block::plain);
   ~Marshaller();
 
   /// Without `recall`, the encoding holds all of the value. Throws Unsendable.
@@ -66,8 +70,8 @@ class Marshaller {
   Catalogue& catalogue() { return *catalogue_; }
 
  private:
-  /// Adds a graph to `fresh`, taking the bytes for it, if the survey found one within `recall`.
-  void remember(Encoded& encoded, Survey& survey, const Recall& recall, Graphs& fresh);
+  /// Adds a graph to `fresh`, taking the bytes for it, if the survey found one.
+  void remember(Encoded& encoded, Survey& survey, Graphs& fresh);
   void readUnread(const Graphs& graphs);
 
   std::unique_ptr<Catalogue> catalogue_;

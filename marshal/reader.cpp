@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <utility>
 
 #include "lang/support/varint.hpp"
@@ -85,6 +86,7 @@ Value Reader::read(std::string_view bytes, std::span<const Value> names, const G
           "it is not from this version of paraML");
   remembering_ = preamble == format::Graph || whole != nullptr;
   intoOldSpace_ = whole != nullptr || bytes.size() >= leastOldSpaceBytes;
+  flags_ = whole != nullptr && whole->listing != 0 ? Header::deepBit : 0;
   fieldsLeft_ = bytes.size();
   namesLeft_ = names;
   graphs_ = &graphs;
@@ -94,8 +96,9 @@ Value Reader::read(std::string_view bytes, std::span<const Value> names, const G
   if (whole != nullptr) {
     require(!objects_.empty() && objects_.size() == whole->objectCount,
             "a graph has another size than it claims");
-    whole->objects.resize(objects_.size());
-    std::ranges::transform(objects_.elements(), whole->objects.begin(), &Value::bits);
+    const auto bits = std::views::transform(objects_.elements(), &Value::bits);
+    whole->objects.assign(bits.begin(), bits.end());
+    whole->isDeep = flags_ != 0;
     whole->units.assign(units_.elements().begin(), units_.elements().end());
   }
   return Value::fromBits(root);
@@ -108,7 +111,8 @@ Value Reader::read(std::string_view bytes, std::span<const Value> names, const G
   if (remembering_) {
     objects_.reserve(1);
   }
-  const Value object = intoOldSpace_ ? heap_.allocateOld(header) : heap_.allocate(header);
+  const Value object =
+      intoOldSpace_ ? heap_.allocateOld(header.with(flags_)) : heap_.allocate(header);
   if (remembering_) {
     objects_.push(object);
   }

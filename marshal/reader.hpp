@@ -44,6 +44,7 @@ class Reader {
   const Graphs* graphs_ = nullptr;
   /// Each scanned field takes a byte at least, so there are no more of them than of bytes.
   std::size_t fieldsLeft_ = 0;
+  gc::Word flags_ = 0;  ///< For the headers of old objects
   bool intoOldSpace_ = false;
   bool remembering_ = false;
   Scratch<gc::Value> objects_;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "interp/code_store.hpp"
+#include "marshal/bytes.hpp"
 
 namespace paraml::marshal {
 
@@ -28,7 +29,7 @@ struct Remembered
   std::size_t cost() const { return costOf(heapBytes, bytes.size(), objectCount); }
 
   std::uint64_t id = 0;  ///< For the caller to set
-  std::string bytes;
+  Bytes bytes;
   Graphs bases;  ///< Those to which the bytes refer
   std::size_t heapBytes = 0;
   std::size_t objectCount = 0;
@@ -39,6 +40,7 @@ struct Remembered
 
   // The catalogue's.
   std::uint64_t listing = 0;  ///< Later ones are greater; 0 if it is not listed
+  bool isDeep = false;        ///< Its objects have the deep bit
   std::size_t indexed = 0;    ///< How many of the objects, from the first
 };
 

@@ -55,7 +55,7 @@ class Scratch {
   }
 
  private:
-  static constexpr std::size_t keptBytes = std::size_t{16} << 20U;
+  static constexpr std::size_t keptBytes = std::size_t{32} << 20U;
   static constexpr std::size_t leastCapacity = 256;
 
   [[gnu::noinline]] void grow(std::size_t count) {

@@ -6,18 +6,6 @@ namespace paraml::marshal {
 
 using gc::Header;
 using gc::Value;
-using gc::Word;
-
-namespace {
-
-std::size_t bytesOf(Header header) {
-  return (header.words() + 1) * sizeof(Word);
-}
-
-/// A name counts as mutable, since it is tied to its node.
-bool isFixed(Header header) {
-  return !header.isMutable() && header.kind() != gc::Kind::External;
-}
 
 /// Repeats the walk, and judges each object after all that it leads to. One on a cycle meets an
 /// object that has not been judged, and so counts as mutable.
@@ -69,29 +57,6 @@ std::vector<Value> fixedParts(std::span<const Visited> visited) {
     }
   }
   return parts;
-}
-
-}  // namespace
-
-Survey surveyOf(std::span<const Visited> visited) {
-  std::size_t fixedBytes = 0;
-  bool allFixed = true;
-  for (const auto& [object, header] : visited) {
-    fixedBytes += isFixed(header) ? bytesOf(header) : 0;
-    allFixed = allFixed && isFixed(header);
-  }
-  if (fixedBytes < Remembered::leastBytes) {
-    return {};
-  }
-  if (!allFixed) {
-    return {.parts = fixedParts(visited)};
-  }
-  Survey survey{.heapBytes = fixedBytes};
-  survey.objects.reserve(visited.size());
-  for (const Visited& each : visited) {
-    survey.objects.push_back(each.object.bits());
-  }
-  return survey;
 }
 
 }  // namespace paraml::marshal

@@ -22,7 +22,17 @@ struct Survey {
   std::vector<gc::Value> parts;
 };
 
-/// Takes all the objects of a walk, in its order.
-Survey surveyOf(std::span<const Visited> visited);
+/// With its header.
+constexpr std::size_t bytesOf(gc::Header header) {
+  return (header.words() + 1) * sizeof(gc::Word);
+}
+
+/// A name counts as mutable, since it is tied to its node.
+constexpr bool isFixed(gc::Header header) {
+  return !header.isMutable() && header.kind() != gc::Kind::External;
+}
+
+/// Takes all the objects of a walk, in its order, and gives `Survey::parts`.
+std::vector<gc::Value> fixedParts(std::span<const Visited> visited);
 
 }  // namespace paraml::marshal

@@ -25,15 +25,16 @@ constexpr std::size_t itemRoom = 64;
 
 constexpr std::size_t leastSplicedBytes = 1024;
 
-/// A byte may stand for an object's header, and for the field that holds the object.
-constexpr std::size_t mostHeapBytesPerByte = 2 * sizeof(Word);
-
 /// How many captured variables an error names, at most, from each end of the way.
 constexpr std::size_t variablesAtEachEnd = 4;
 
 char* writeCode(char* out, Word code) {
   *out = static_cast<char>(code);
   return out + 1;
+}
+
+char* writeBytes(char* out, std::string_view bytes) {
+  return out + bytes.copy(out, bytes.size());
 }
 
 /// `code` plus one less than the number's length in bytes, and then those bytes.
@@ -49,6 +50,14 @@ char* writeInteger(char* out, std::int64_t integer) {
     return writeCode(out, format::SmallInteger + integer);
   }
   return writeSized(out, format::Integer, zigzag(integer));
+}
+
+/// A walk mostly waits for memory. Objects that were made or promoted together lie together, though
+/// in either direction, and with jumps that the processor does not foresee.
+void prefetchAround(Value object) {
+  constexpr Word distance = 2048;
+  __builtin_prefetch(Value::fromBits(object.bits() + distance).object(), 1);
+  __builtin_prefetch(Value::fromBits(object.bits() - distance).object(), 1);
 }
 
 bool isSmallRecord(Header header) {
@@ -74,10 +83,14 @@ Encoded Writer::write(Value root, const Recall* recall, std::uint64_t since, Sur
   recall_ = recall;
   since_ = since;
   char* out = writeCode(output_.withRoom(output_.begin(), itemRoom), format::Tree);
-  std::string bytes = assemble(walk(out, root));
-  if (recall != nullptr && recall->largestNew > 0 &&
-      bytes.size() * mostHeapBytesPerByte >= Remembered::leastBytes) {
-    survey = surveyOf(visited_.elements());
+  Bytes bytes = assemble(walk(out, root));
+  if (recall != nullptr && recall->largestNew > 0 && fixedBytes_ >= Remembered::leastBytes) {
+    if (!allFixed_) {
+      survey.parts = fixedParts(visited_.elements());
+    } else if (Remembered::costOf(fixedBytes_, bytes.size(), visited_.size()) <=
+               recall->largestNew) {
+      handOverObjects(survey);
+    }
   }
   return {.bytes = std::move(bytes),
           .units = units_,
@@ -88,9 +101,11 @@ Encoded Writer::write(Value root, const Recall* recall, std::uint64_t since, Sur
 char* Writer::walk(char* out, Value root) {
   Word rootField = root.bits();
   format::Fields fields{&rootField, &rootField + 1};
+  std::size_t fixedBytes = 0;
   while (true) {
     if (fields.next == fields.end) {
       if (pending_.empty()) {
+        fixedBytes_ += fixedBytes;
         return out;
       }
       fields = pending_.pop();
@@ -102,6 +117,7 @@ char* Writer::walk(char* out, Value root) {
       continue;
     }
 
+    prefetchAround(value);
     const Header header = value.header();
     if ((header.bits() & Header::presentBit) == 0) {
       writeCode(output_.begin(), format::Graph);
@@ -119,6 +135,7 @@ char* Writer::walk(char* out, Value root) {
     visited_.push({value, header});
     *value.object() = number * 2;
     if (isSmallRecord(header)) [[likely]] {
+      fixedBytes += bytesOf(header);
       out = writeCode(
           out, format::SmallRecord + header.tag() * format::smallFields + header.words() - 1);
     } else {
@@ -169,6 +186,8 @@ char* Writer::writeRecalled(char* out, Value object) {
 }
 
 char* Writer::writeObject(char* out, Value object, Header header) {
+  allFixed_ = allFixed_ && isFixed(header);
+  fixedBytes_ += isFixed(header) ? bytesOf(header) : 0;
   if (header.kind() == Kind::External) {
     // Whoever judges the object sees it with its header.
     const Word mark = std::exchange(*object.object(), header.bits());
@@ -202,28 +221,35 @@ char* Writer::writeRaw(char* out, std::string_view data) {
     splices_.push({static_cast<std::size_t>(out - output_.begin()), data});
     return out;
   }
-  return std::ranges::copy(data, output_.withRoom(out, data.size())).out;
+  return writeBytes(output_.withRoom(out, data.size()), data);
 }
 
-std::string Writer::assemble(const char* end) const {
+Bytes Writer::assemble(const char* end) const {
   const std::string_view output(output_.begin(), end);
-  if (splices_.empty()) {
-    return std::string(output);
-  }
   std::size_t size = output.size();
   for (const Splice& splice : splices_.elements()) {
     size += splice.data.size();
   }
-  std::string bytes;
-  bytes.reserve(size);
-  std::size_t done = 0;
-  for (const Splice& splice : splices_.elements()) {
-    bytes.append(output.substr(done, splice.offset - done));
-    bytes.append(splice.data);
-    done = splice.offset;
+  const auto copyTo = [&](char* out) {
+    std::size_t done = 0;
+    for (const Splice& splice : splices_.elements()) {
+      out = writeBytes(out, output.substr(done, splice.offset - done));
+      out = writeBytes(out, splice.data);
+      done = splice.offset;
+    }
+    writeBytes(out, output.substr(done));
+  };
+  if (size >= Block::leastBytes) {
+    SharedBlock block = makeBlock_(size);
+    copyTo(block->data());
+    return Bytes(std::move(block));
   }
-  bytes.append(output.substr(done));
-  return bytes;
+  if (splices_.empty()) {
+    return Bytes(output);
+  }
+  std::string own(size, '\0');
+  copyTo(own.data());
+  return Bytes(std::move(own));
 }
 
 // In depth-first order, the latest earlier object that points to another is the one that led to it.
@@ -255,10 +281,29 @@ std::string Writer::wayToLatest() const {
                      variables.size() == 1 ? "" : "s", fmt::join(variables, " -> "));
 }
 
-void Writer::reset() {
-  for (const auto& [object, header] : visited_.elements()) {
-    *object.object() = header.bits();
+void Writer::handOverObjects(Survey& survey) {
+  survey.heapBytes = fixedBytes_;
+  survey.objects.reserve(visited_.size());
+  for (const Visited& each : visited_.elements()) {
+    survey.objects.push_back(each.object.bits());
   }
+  restoreHeaders(Header::deepBit);
+}
+
+void Writer::restoreHeaders(Word flags) {
+  constexpr std::size_t ahead = 32;
+  const std::span<const Visited> visited = visited_.elements();
+  for (std::size_t number = 0; number < visited.size(); ++number) {
+    __builtin_prefetch(visited[std::min(number + ahead, visited.size() - 1)].object.object(), 1);
+    *visited[number].object.object() = visited[number].header.with(flags).bits();
+  }
+  visited_.clear();
+}
+
+void Writer::reset() {
+  fixedBytes_ = 0;
+  allFixed_ = true;
+  restoreHeaders(0);
   for (const interp::LoadedUnit* unit : units_) {
     unitPlaces_[unit->number] = 0;
   }
@@ -270,7 +315,6 @@ void Writer::reset() {
   }
   output_.clear();
   splices_.clear();
-  visited_.clear();
   pending_.clear();
 }
 

@@ -19,11 +19,12 @@ namespace paraml::marshal {
 
 class Writer {
  public:
-  Writer(const interp::CodeStore& code, const Names& names, Catalogue& catalogue)
-      : code_(code), names_(names), catalogue_(catalogue) {}
+  Writer(const interp::CodeStore& code, const Names& names, Catalogue& catalogue,
+         BlockMaker makeBlock)
+      : code_(code), names_(names), catalogue_(catalogue), makeBlock_(std::move(makeBlock)) {}
 
   /// `recall`, if any, and `since` are for `Catalogue::find`. Sets `survey` if the value is large
-  /// and `recall` allows a new graph.
+  /// and `recall` allows a new graph. The objects of such a graph are left with the deep bit.
   Encoded write(gc::Value root, const Recall* recall, std::uint64_t since, Survey& survey);
 
  private:
@@ -41,16 +42,21 @@ class Writer {
   char* writeObject(char* out, gc::Value object, gc::Header header);
   char* writeRaw(char* out, std::string_view data);
 
-  std::string assemble(const char* end) const;
+  Bytes assemble(const char* end) const;
   /// For an error: the captured variables that lead to the latest object, if any do.
   std::string wayToLatest() const;
+  void handOverObjects(Survey& survey);
+  void restoreHeaders(gc::Word flags);
   void reset();
 
   const interp::CodeStore& code_;
   const Names& names_;
   Catalogue& catalogue_;
+  BlockMaker makeBlock_;
   const Recall* recall_ = nullptr;
   std::uint64_t since_ = 0;
+  std::size_t fixedBytes_ = 0;  ///< Of the immutable objects that have been reached
+  bool allFixed_ = true;
   Scratch<char> output_;
   Scratch<Splice> splices_;
   Scratch<Visited> visited_;

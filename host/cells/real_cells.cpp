@@ -20,6 +20,14 @@ void RealCells::send(cellrt::Way way, std::span<const NodeId> to, std::string pa
   started().send(way, to, std::move(packet));
 }
 
+void RealCells::sendBlock(std::span<const NodeId> to, const marshal::SharedBlock& block) {
+  started().sendBlock(to, block);
+}
+
+marshal::SharedBlock RealCells::makeBlock(std::size_t size) {
+  return network_ ? network_->makeBlock(size) : marshal::Block::plain(size);
+}
+
 void RealCells::deliver(Receiver& receiver) {
   if (network_) {
     network_->deliver(receiver);

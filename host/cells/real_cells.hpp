@@ -35,6 +35,10 @@ class RealCells final : public cellrt::Network {
   RealCells(std::unique_ptr<Keeper> keeper, cellrt::Time timeout, std::function<void()> onStart);
 
   void send(cellrt::Way way, std::span<const cellrt::NodeId> to, std::string packet) override;
+  bool carriesBlocks() override { return true; }
+  void sendBlock(std::span<const cellrt::NodeId> to, const marshal::SharedBlock& block) override;
+  marshal::SharedBlock makeBlock(std::size_t size) override;
+  bool isNear(cellrt::NodeId node) override { return started().isNear(node); }
   void deliver(Receiver& receiver) override;
   void wait(Receiver& receiver, std::optional<cellrt::Time> deadline,
             std::span<const pollfd> descriptors) override;

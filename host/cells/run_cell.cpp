@@ -40,6 +40,8 @@ std::unique_ptr<cellrt::Network> join(const Options& options, const Briefing& br
   const Roster& roster = briefing.roster;
   cellrt::ZeroMqOptions sockets{options.shape,      options.self,     options.socketFolder,
                                 listenerDescriptor, roster.locations, briefing.incarnation};
+  // The roster is that of the run's start, and so has another pid for a replacement.
+  sockets.locations.at(options.self).pid = getpid();
   if (!roster.endpoints.empty()) {
     keepFromChildren(tcpListenerDescriptor);
     sockets.tcp = {roster.key, tcpListenerDescriptor, roster.endpoints, roster.timeout,

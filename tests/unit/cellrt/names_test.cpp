@@ -125,7 +125,7 @@ TEST_CASE("A frame that is cut short, or of no known kind, is refused") {
   Names sender({0}, 2);
   Names receiver({1}, 2);
   auto graph = std::make_shared<Parcel::Graph>();
-  graph->bytes = std::string(300, 'x');
+  graph->bytes = marshal::Bytes(std::string(300, 'x'));
   graph->names.emplace_back(sender.createHere<FormName>());
   frame::Spawn spawn{1, 2, "/folder", graph->names[0], {.graph = graph}};
   std::string bytes;
@@ -133,7 +133,7 @@ TEST_CASE("A frame that is cut short, or of no known kind, is refused") {
 
   const auto copy = std::get<frame::Spawn>(readFrame(bytes, receiver, 2));
   CHECK(copy.folder == "/folder");
-  CHECK(copy.parcel.graph->bytes == graph->bytes);
+  CHECK(copy.parcel.graph->bytes.view() == graph->bytes.view());
   CHECK(copy.parcel.graph->names.at(0) == copy.form);
 
   for (std::size_t size = 0; size < bytes.size(); ++size) {

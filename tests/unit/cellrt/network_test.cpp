@@ -14,9 +14,14 @@ struct Inbox final : Network::Receiver {
   void receive(NodeId from, std::string_view packet) override {
     packets.emplace_back(from, packet);
   }
+  void receiveBlock(NodeId from, marshal::SharedBlock block) override {
+    packets.emplace_back(from, "block " + std::string(block->view()));
+    blocks.push_back(std::move(block));
+  }
   void lose(NodeId /*cell*/, const std::string& reason) override { FAIL(reason); }
 
   std::vector<std::pair<NodeId, std::string>> packets;
+  std::vector<marshal::SharedBlock> blocks;
 };
 
 struct ThreeNodes {
@@ -71,6 +76,36 @@ TEST_CASE_METHOD(ThreeNodes, "Packets of any size, sent in any way, arrive whole
   }
   for (const NodeId node : others) {
     CHECK((take(node, sent.size()).packets == sent));
+  }
+}
+
+TEST_CASE_METHOD(ThreeNodes,
+                 "Blocks keep their place, and their bytes for as long as they are held") {
+  const NodeId others[] = {1, 2};
+  std::vector<std::pair<NodeId, std::string>> sent;
+  // More than the lane has slots for, and some sent twice.
+  for (int count = 0; count < 1100; ++count) {
+    const std::size_t size = marshal::Block::leastBytes + count;
+    const marshal::SharedBlock block =
+        count % 5 == 0 ? marshal::Block::plain(size) : nodes[0]->makeBlock(size);
+    std::ranges::fill(std::span(block->data(), size), static_cast<char>(count));
+    for (int again = 0; again < (count % 100 == 1 ? 2 : 1); ++again) {
+      nodes[0]->sendBlock(others, block);
+      nodes[0]->send({}, others, "after");
+      sent.emplace_back(0, "block " + std::string(block->view()));
+      sent.emplace_back(0, "after");
+    }
+  }
+  const Inbox first = take(1, sent.size());
+  CHECK((first.packets == sent));
+  CHECK((take(2, sent.size()).packets == sent));
+
+  for (int count = 0; count < 10; ++count) {
+    const marshal::SharedBlock other = nodes[0]->makeBlock(marshal::Block::leastBytes);
+    std::ranges::fill(std::span(other->data(), other->size()), '?');
+  }
+  for (std::size_t index = 0; index < first.blocks.size(); ++index) {
+    REQUIRE((sent[2 * index].second.ends_with(first.blocks[index]->view())));
   }
 }
 

@@ -64,7 +64,7 @@ struct Fixture {
 
   Value copy(Value value) {
     const Encoded encoded = marshaller.encode(value);
-    return marshaller.decode(encoded.bytes, encoded.names);
+    return marshaller.decode(encoded.bytes.view(), encoded.names);
   }
 
   Value makeClosure(Value first, Value second, std::uint32_t function = 0) {

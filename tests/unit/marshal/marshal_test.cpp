@@ -87,19 +87,19 @@ TEST_CASE_METHOD(Fixture, "an encoding lists its units and its names, each once"
   CHECK(encoded.names == std::vector{name});
   CHECK(marshaller.encode(Value()).units.empty());
 
-  const Value twin = marshaller.decode(encoded.bytes, {other});
+  const Value twin = marshaller.decode(encoded.bytes.view(), {other});
   CHECK(twin.field(1) == other);
   CHECK(twin.field(3) == other);
-  CHECK_THROWS_AS(marshaller.decode(encoded.bytes, {}), Malformed);
+  CHECK_THROWS_AS(marshaller.decode(encoded.bytes.view(), {}), Malformed);
 }
 
 TEST_CASE_METHOD(Fixture, "statics are found by their unit's name, whatever its number") {
   const Encoded encoded = marshaller.encode(code[1].statics[0]);
   interp::CodeStore elsewhere({}, nullptr);
   Marshaller receiver(heap, elsewhere, names);
-  CHECK_THROWS_WITH(receiver.decode(encoded.bytes, {}), Catch::Contains("has not arrived"));
+  CHECK_THROWS_WITH(receiver.decode(encoded.bytes.view(), {}), Catch::Contains("has not arrived"));
   elsewhere.load(decodeUnit(encodeUnit(code[1].unit)));
-  CHECK(receiver.decode(encoded.bytes, {}) == elsewhere[0].statics[0]);
+  CHECK(receiver.decode(encoded.bytes.view(), {}) == elsewhere[0].statics[0]);
 }
 
 TEST_CASE_METHOD(Fixture, "a refusal names the thing and the way to it, and spoils nothing") {
@@ -128,10 +128,10 @@ TEST_CASE_METHOD(Fixture, "a message is refused if it is cut anywhere, or goes o
     CAPTURE(seed);
     const Encoded encoded = marshaller.encode(RandomGraphs(*this, seed).make(12));
     for (std::size_t size = 0; size < encoded.bytes.size(); ++size) {
-      REQUIRE_FALSE(isAccepted(*this, encoded.bytes.substr(0, size), encoded.names));
+      REQUIRE_FALSE(isAccepted(*this, encoded.bytes.view().substr(0, size), encoded.names));
     }
-    REQUIRE(isAccepted(*this, encoded.bytes, encoded.names));
-    REQUIRE_FALSE(isAccepted(*this, encoded.bytes + '\x80', encoded.names));
+    REQUIRE(isAccepted(*this, encoded.bytes.view(), encoded.names));
+    REQUIRE_FALSE(isAccepted(*this, std::string(encoded.bytes.view()) + '\x80', encoded.names));
     heap.collectAll();
   }
 }
@@ -139,10 +139,10 @@ TEST_CASE_METHOD(Fixture, "a message is refused if it is cut anywhere, or goes o
 TEST_CASE_METHOD(Fixture, "a large message that is cut leaves the old space sound") {
   const Encoded encoded = marshaller.encode(RandomGraphs(*this, 3).make(20000));
   for (const std::size_t lost : {1, 1000, 100000}) {
-    const std::string_view bytes(encoded.bytes.data(), encoded.bytes.size() - lost);
+    const std::string_view bytes(encoded.bytes.view().data(), encoded.bytes.size() - lost);
     CHECK_FALSE(isAccepted(*this, bytes, encoded.names));
   }
-  const gc::Root survivor(heap, marshaller.decode(encoded.bytes, encoded.names));
+  const gc::Root survivor(heap, marshaller.decode(encoded.bytes.view(), encoded.names));
   heap.collectAll();
   CHECK(marshaller.encode(survivor.get()).bytes.size() == encoded.bytes.size());
 }
@@ -154,7 +154,7 @@ TEST_CASE_METHOD(Fixture, "a corrupted message is refused, or is some sound grap
     RandomGraphs random(*this, seed);
     const Encoded encoded = marshaller.encode(random.make(15));
     for (int attempt = 0; attempt < 100; ++attempt) {
-      std::string bytes = encoded.bytes;
+      std::string bytes(encoded.bytes.view());
       for (int change = 0; change <= attempt % 3; ++change) {
         bytes[random.below(bytes.size())] = static_cast<char>(random.below(256));
       }
