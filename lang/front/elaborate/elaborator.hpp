@@ -162,6 +162,7 @@ class Elaborator {
   const Quantifier* generalise(std::span<const Inferred> plain, std::span<const Inferred> group);
   bool mentions(Type* type, const Quantifier* quantifier);
   void definePlain(const Inferred& binding, const Quantifier* quantifier);
+  void failOnConstructors(const Inferred& binding);
   void defineGroup(std::span<const Inferred> group, const Quantifier* quantifier);
 
   // declarations.cpp

@@ -74,6 +74,9 @@ void Elaborator::declare(const ast::Declaration::Values& values, const Span& /*s
   for (const Inferred& binding : plain) {
     definePlain(binding, quantifier);
   }
+  for (const Inferred& binding : values.isFun ? std::span<const Inferred>() : group) {
+    failOnConstructors(binding);
+  }
   if (!group.empty()) {
     defineGroup(group, quantifier);
   }
@@ -233,6 +236,32 @@ void Elaborator::definePlain(const Inferred& binding, const Quantifier* quantifi
         false, scratch_.list({typed::Definition{bind->variable, binding.value}})};
   }
   output_.push_back(scratch_.make(declaration));
+}
+
+/// The dynamic semantics still takes a constructor in the pattern of a `val rec` for one, which no
+/// function matches (rule 126). `fun` is spared that, as in other implementations.
+void Elaborator::failOnConstructors(const Inferred& binding) {
+  for (const typed::Variable* variable : binding.variables) {
+    const auto* earlier = scope_.find<const Value>(variable->name);
+    if (earlier == nullptr || earlier->status == Value::Status::Variable) {
+      continue;
+    }
+    grade(
+        Severity::Warning, binding.span,
+        fmt::format("`{}` is a constructor, so this `val rec` raises Bind", variable->name->text));
+    const core::Position position = binding.span.start;
+    Type* exn = builtins_.type(Builtin::Exn);
+    const Value* bind =
+        scratch_.make(Value{{nullptr, exn}, Value::Status::Exception, builtins_.bind});
+    const Expression* exception =
+        scratch_.make(Expression{exn, position, Expression::Use{bind, {}}});
+    const typed::Definition failure{
+        scratch_.make(
+            typed::Variable{context_.newVariable(), context_.symbols.intern(""), builtins_.unit}),
+        scratch_.make(Expression{builtins_.unit, position, Expression::Raise{exception}})};
+    output_.push_back(scratch_.make(typed::Declaration{
+        position, nullptr, typed::Declaration::Definitions{false, scratch_.list({failure})}}));
+  }
 }
 
 void Elaborator::defineGroup(std::span<const Inferred> group, const Quantifier* quantifier) {

@@ -321,6 +321,7 @@ struct Declaration {
     Many<Name> unguardedVariables;  ///< In the sense of the Definition's section 4.6
     Many<ValueBinding> plain;
     Many<ValueBinding> recursive;
+    bool isFun = false;
   };
   struct Abstype {
     Datatypes datatypes;

@@ -137,6 +137,7 @@ Declaration::Values Parser::values() {
   result.explicitVariables = typeParameters();
   if (functions) {
     result.recursive = separated(And, [&] { return functionBinding(); });
+    result.isFun = true;
   } else {
     valueBindings(result);
   }

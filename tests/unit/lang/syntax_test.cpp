@@ -84,7 +84,7 @@ TEST_CASE("the Definition's phrases") {
     val rec _ = fn x => x
     fun f x : int = x and g y : string = y
     type ('a, 'b) t = 'a * 'b -> 'a and u = int val x : (int, u) t list list = []
-    datatype t = A val rec A = fn x => x val y = A 1
+    datatype t = A fun A x = x val y = A 1
   )sml");
   rejects(R"sml(
     val x = 1 2 +  ==> expected an expression
