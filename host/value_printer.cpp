@@ -50,7 +50,7 @@ std::optional<std::vector<gc::Word>> fieldsOf(Value record, std::span<Type* cons
   std::vector<gc::Word> fields;
   for (Type* type : types) {
     const core::RepTerm rep = front::repOf(type);
-    if (rep >= core::repVariable(0)) {
+    if (core::isVariable(rep)) {
       return std::nullopt;
     }
     fields.push_back(record.fields()[rep == word ? nextWord++ : nextRaw++]);

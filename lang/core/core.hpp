@@ -31,18 +31,50 @@ struct Position {
   std::uint32_t column = 0;
 };
 
-/// A representation, or a variable that stands for one. A variable that no enclosing binding
-/// has as a parameter stands for Word.
+/// A representation, a variable that stands for one, or a Comparison. A variable that no enclosing
+/// binding has as a parameter stands for Word.
 enum class RepTerm : std::uint32_t {};
 
-constexpr std::uint32_t firstRepVariable = 4;
+constexpr std::uint32_t firstRepVariable = 1U << 12U;
 
 constexpr RepTerm repTerm(code::Rep rep) {
   return RepTerm{static_cast<std::uint32_t>(rep)};
 }
 
-constexpr RepTerm repVariable(std::uint32_t number) {
-  return RepTerm{firstRepVariable + number};
+/// Only a variable of an equality type can stand for a Comparison.
+constexpr RepTerm repVariable(std::uint32_t number, bool equality) {
+  return RepTerm{firstRepVariable + (2 * number) + (equality ? 1 : 0)};
+}
+
+constexpr bool isVariable(RepTerm term) {
+  return static_cast<std::uint32_t>(term) >= firstRepVariable;
+}
+
+/// Word, with what its type says about `=`, so that polymorphic code has an instance for that.
+struct Comparison {
+  static constexpr std::uint32_t maxFields = 8;
+
+  std::uint32_t fields = 0;  ///< Of a record of Words; with none, the value compares by its bits
+  std::uint32_t byBits = 0;  ///< A bit for each field that does so
+
+  constexpr RepTerm term() const { return RepTerm{((fields + 1) << maxFields) | byBits}; }
+
+  /// Of a term that is no variable.
+  static constexpr std::optional<Comparison> of(RepTerm term) {
+    const auto bits = static_cast<std::uint32_t>(term);
+    const Comparison comparison{(bits >> maxFields) - 1, bits % (1U << maxFields)};
+    return bits >> maxFields != 0 ? std::optional(comparison) : std::nullopt;
+  }
+};
+
+/// Of a term that is no variable.
+constexpr code::Rep repOf(RepTerm term) {
+  return Comparison::of(term) ? code::Rep::Word : static_cast<code::Rep>(term);
+}
+
+/// What the variable `parameter` stands for, when it is given `argument`.
+constexpr RepTerm narrowed(RepTerm parameter, RepTerm argument) {
+  return static_cast<std::uint32_t>(parameter) % 2 == 1 ? argument : repTerm(repOf(argument));
 }
 
 struct Binder {

@@ -67,6 +67,12 @@ Variable* Block::add(Operation operation) {
   return added.result;
 }
 
+Variable* Block::select(Variable* result, const Atom& record, std::uint32_t index,
+                        const Shape* shape) {
+  return add(
+      {.result = result, .op = Op::Field, .operands = {record}, .number = index, .shape = shape});
+}
+
 Functions& Block::addFunctions() {
   return addStatement(*this, Functions{});
 }

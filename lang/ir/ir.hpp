@@ -201,6 +201,8 @@ struct Block {
 
   /// Appends an operation, and makes it the definition of its result.
   Variable* add(Operation operation);
+  /// Appends a Field operation.
+  Variable* select(Variable* result, const Atom& record, std::uint32_t index, const Shape* shape);
   Functions& addFunctions();
   Labels& addLabels();
   /// The same as `add`, before all other statements.

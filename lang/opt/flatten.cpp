@@ -107,15 +107,6 @@ Shape shapeOf(const Operation& record) {
   return shape;
 }
 
-Variable* select(Block& block, const Atom& record, std::uint32_t index, Rep rep, const Shape* shape,
-                 Store& store) {
-  return block.add({.result = store.variable(rep),
-                    .op = Op::Field,
-                    .operands = {record},
-                    .number = index,
-                    .shape = shape});
-}
-
 /// Splits the functions that `split` gives a worker for. Left whole are those that will be
 /// inlined anyway, and those that nobody is known to call.
 template <class Split>
@@ -198,7 +189,7 @@ std::unique_ptr<Function> splitArguments(Function& function, const Survey& surve
       const Rep rep = (*shape)[field];
       rebuilt.operands[field] = worker->parameters.emplace_back(store.variable(rep));
       call.arguments.emplace_back(
-          select(function.body, function.parameters[index], field, rep, shape, store));
+          function.body.select(store.variable(rep), function.parameters[index], field, shape));
     }
     worker->body.prepend(std::move(rebuilt));
   }
@@ -332,8 +323,8 @@ void replace(const Replacement& replacement, const Survey& survey, Store& store)
     const Atom record = arguments[replacement.index];
     arguments.erase(arguments.begin() + offset);
     for (std::uint32_t field = 0; field < replacement.shape.size(); ++field) {
-      arguments.emplace_back(
-          select(*block, record, field, replacement.shape[field], replacement.recordType, store));
+      arguments.emplace_back(block->select(store.variable(replacement.shape[field]), record, field,
+                                           replacement.recordType));
     }
   }
   label.parameters.erase(label.parameters.begin() + offset);

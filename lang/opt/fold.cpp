@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdlib>
 
 namespace paraml::opt {
@@ -93,6 +94,14 @@ Folded foldTagged(Op op, std::uint64_t left, std::uint64_t right) {
   }
 }
 
+Atom real(double value) {
+  return Atom::immediate(Rep::Real64, std::bit_cast<std::uint64_t>(value));
+}
+
+double realOf(const Atom& immediate) {
+  return std::bit_cast<double>(immediate.bits());
+}
+
 Folded foldImmediates(Op op, const Atom& left, const Atom& right) {
   const std::uint64_t x = left.bits();
   const std::uint64_t y = right.bits();
@@ -128,6 +137,28 @@ Folded foldImmediates(Op op, const Atom& left, const Atom& right) {
       return truth(x <= y);
     default:
       return foldTagged(op, x, y);
+  }
+}
+
+/// Where the result is exact, and no zero, it is the same in every rounding mode.
+Folded foldDoubles(Op op, double x, double y) {
+  const auto exact = [](double result, double error) {
+    const bool isPlain = error == 0 && std::abs(result) > 0x1p-500 && std::abs(result) < 0x1p500;
+    return isPlain ? Folded(real(result)) : std::nullopt;
+  };
+  switch (op) {
+    case Op::MulReal:
+      return exact(x * y, std::fma(x, y, -(x * y)));
+    case Op::DivReal:
+      return std::abs(x) > 0x1p-500 ? exact(x / y, std::fma(x / y, y, -x)) : std::nullopt;
+    case Op::EqualReal:
+      return truth(x == y);
+    case Op::LessReal:
+      return truth(x < y);
+    case Op::LessEqualReal:
+      return truth(x <= y);
+    default:
+      return std::nullopt;
   }
 }
 
@@ -186,7 +217,7 @@ Folded foldUnaryImmediate(Op op, const Atom& operand, Rep result) {
                              bits ^ (std::uint64_t{1} << (result == Rep::Real64 ? 63 : 31)));
     case Op::IntToReal:
       if (result == Rep::Real64 && std::abs(n) <= exactInSingle) {
-        return Atom::immediate(result, std::bit_cast<std::uint64_t>(static_cast<double>(n)));
+        return real(static_cast<double>(n));
       }
       return std::nullopt;
     default:
@@ -273,7 +304,16 @@ Folded foldBinary(Operation& operation) {
     }
   }
   if (left.isImmediate() && right.isImmediate()) {
-    return foldImmediates(operation.op, left, right);
+    return left.rep() == Rep::Real64 && right.rep() == Rep::Real64
+               ? foldDoubles(operation.op, realOf(left), realOf(right))
+               : foldImmediates(operation.op, left, right);
+  }
+  if (operation.op == Op::DivReal && right.isImmediate() && right.rep() == Rep::Real64) {
+    // Only a power of two has an exact reciprocal.
+    if (const Folded reciprocal = foldDoubles(Op::DivReal, 1, realOf(right))) {
+      operation.op = Op::MulReal;
+      operation.operands[1] = *reciprocal;
+    }
   }
   if (operation.op == Op::LoadByte && left.bytes() != nullptr && right.isImmediate() &&
       right.bits() >> 1U < left.bytes()->size()) {

@@ -10,6 +10,8 @@ using namespace ir;
 /// For a callee that makes no call itself, in a loop or a recursion. No register survives a call,
 /// so these gain more from losing one than the call itself costs.
 constexpr std::uint32_t repeatedLeafSize = 72;
+/// For another callee there, whose call is often on a rare path.
+constexpr std::uint32_t repeatedSize = 40;
 
 }  // namespace
 
@@ -23,7 +25,10 @@ bool isWorthInlining(const Function& callee, const Call& call, Growth growth) {
   if (growth == Growth::Little) {
     return *callee.size <= smallSize / 4;
   }
-  std::uint32_t limit = growth == Growth::Generous && callee.leaf ? repeatedLeafSize : smallSize;
+  std::uint32_t limit = smallSize;
+  if (growth == Growth::Generous) {
+    limit = callee.leaf ? repeatedLeafSize : repeatedSize;
+  }
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
     const Atom& argument = call.arguments[index];
     const Census& census = callee.parameters[index]->census;

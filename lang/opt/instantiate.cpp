@@ -17,7 +17,7 @@ struct Polymorphic {
   const core::Binding* binding = nullptr;
   Block* end = nullptr;
   std::unique_ptr<Label> rest;
-  std::map<std::vector<Rep>, std::vector<Atom>> instances;
+  std::map<Arguments, std::vector<Atom>> instances;
 };
 
 /// Definition `index` of a polymorphic binding.
@@ -31,7 +31,7 @@ class Instantiator {
   Instantiator(const core::Declaration& declaration, Store& store, Surroundings& surroundings)
       : declaration_(declaration), store_(store), surroundings_(surroundings) {}
 
-  std::unique_ptr<Function> run(const std::vector<Rep>& arguments) {
+  std::unique_ptr<Function> run(const Arguments& arguments) {
     auto function = store_.function(store_.variable(Rep::Word), {});
     block_ = &function->body;
     std::vector<Atom> values = instance(declaration_.binding, arguments);
@@ -49,13 +49,20 @@ class Instantiator {
  private:
   // Variables and representations
 
-  Rep repOf(core::RepTerm term) const {
-    if (static_cast<std::uint32_t>(term) < core::firstRepVariable) {
-      return static_cast<Rep>(term);
+  core::RepTerm resolved(core::RepTerm term) const {
+    if (!core::isVariable(term)) {
+      return term;
     }
-    const auto found = reps_.find(term);
-    return found != reps_.end() ? found->second : Rep::Word;
+    const auto found = arguments_.find(term);
+    return found != arguments_.end() ? found->second : core::repTerm(Rep::Word);
   }
+
+  Arguments resolved(Arguments terms) const {
+    std::ranges::transform(terms, terms.begin(), [&](auto term) { return resolved(term); });
+    return terms;
+  }
+
+  Rep repOf(core::RepTerm term) const { return core::repOf(resolved(term)); }
 
   std::vector<Rep> repsOf(const std::vector<core::RepTerm>& terms) const {
     std::vector<Rep> reps;
@@ -86,12 +93,13 @@ class Instantiator {
     if (const auto found = values_.find(variable.id); found != values_.end()) {
       return found->second;
     }
-    const std::vector<Rep> arguments = repsOf(variable.arguments);
+
     const auto found = members_.find(variable.id);
     if (found == members_.end()) {
-      return surroundings_.global(variable.id, arguments);
+      return surroundings_.global(variable.id, resolved(variable.arguments));
     }
     const auto [owner, index] = found->second;
+    const Arguments arguments = narrowed(*owner->binding, resolved(variable.arguments));
     if (!owner->instances.contains(arguments)) {
       Block* user = std::exchange(block_, owner->end);
       owner->instances.emplace(arguments, instance(*owner->binding, arguments));
@@ -118,9 +126,9 @@ class Instantiator {
     }
   }
 
-  std::vector<Atom> instance(const core::Binding& binding, const std::vector<Rep>& arguments) {
-    const std::vector<Rep> outer = repsOf(binding.parameters);
-    setReps(binding.parameters, arguments);
+  std::vector<Atom> instance(const core::Binding& binding, const Arguments& arguments) {
+    const Arguments outer = resolved(binding.parameters);
+    setArguments(binding.parameters, arguments);
     std::vector<Atom> values;
     if (binding.recursive) {
       for (const core::Definition& definition : binding.definitions) {
@@ -137,13 +145,14 @@ class Instantiator {
         bind(definition.binder, values.back(), declaration_[definition.value]);
       }
     }
-    setReps(binding.parameters, outer);
+    setArguments(binding.parameters, outer);
     return values;
   }
 
-  void setReps(const std::vector<core::RepTerm>& parameters, const std::vector<Rep>& reps) {
+  void setArguments(const std::vector<core::RepTerm>& parameters, const Arguments& arguments) {
     for (std::size_t index = 0; index < parameters.size(); ++index) {
-      reps_[parameters[index]] = index < reps.size() ? reps[index] : Rep::Word;
+      arguments_[parameters[index]] =
+          index < arguments.size() ? arguments[index] : core::repTerm(Rep::Word);
     }
   }
 
@@ -287,6 +296,11 @@ class Instantiator {
     Op op = operation.op;
     if (op == Op::EqualDeep && operands[0].rep() != Rep::Word) {
       op = code::isReal(operands[0].rep()) ? Op::EqualReal : Op::Equal;
+    } else if (op == Op::EqualDeep) {
+      const core::RepTerm term = resolved(declaration_[operation.operands[0]].rep);
+      if (const std::optional<core::Comparison> comparison = core::Comparison::of(term)) {
+        return equality(*comparison, operands[0], operands[1]);
+      }
     }
     const bool raises = code::effectOf(op) == code::Effect::Raises;
     return add(expr, {.op = op,
@@ -299,6 +313,29 @@ class Instantiator {
                       .operands = values(primitive.operands),
                       .primitive = &primitive.name,
                       .position = positionOf(expr)});
+  }
+
+  Atom equality(core::Comparison comparison, const Atom& left, const Atom& right) {
+    const auto test = [&](Op op, const Atom& x, const Atom& y) {
+      return block_->add({.result = store_.variable(Rep::Word), .op = op, .operands = {x, y}});
+    };
+    if (comparison.fields == 0) {
+      return test(Op::Equal, left, right);
+    }
+    const Shape* shape = store_.shape(Shape(comparison.fields, Rep::Word));
+    Label* decided = addLabel({store_.variable(Rep::Word)});
+    for (std::uint32_t index = 0; index < comparison.fields; ++index) {
+      const Atom x = block_->select(store_.variable(Rep::Word), left, index, shape);
+      const Atom y = block_->select(store_.variable(Rep::Word), right, index, shape);
+      const bool byBits = ((comparison.byBits >> index) & 1U) != 0;
+      Switch choice{test(byBits ? Op::Equal : Op::EqualDeep, x, y), 2, 0, {}};
+      Block* same = choice.arms.emplace_back(Arm{1, std::make_unique<Block>()}).body.get();
+      choice.arms.emplace_back(Arm{0, std::make_unique<Block>()}).body->exit =
+          Jump{decided, {Atom::integer(0)}};
+      std::exchange(block_, same)->exit = std::move(choice);
+    }
+    std::exchange(block_, &decided->body)->exit = Jump{decided, {Atom::integer(1)}};
+    return decided->parameters[0];
   }
 
   Atom add(const core::Expr& expr, Operation operation) {
@@ -392,7 +429,7 @@ class Instantiator {
   Surroundings& surroundings_;
   Block* block_ = nullptr;
   const std::string* function_ = nullptr;
-  Map<core::RepTerm, Rep> reps_;
+  Map<core::RepTerm, core::RepTerm> arguments_;
   Map<core::VariableId, Atom> values_;
   Map<core::VariableId, Member> members_;
   Map<core::LabelId, Label*> labels_;
@@ -401,8 +438,16 @@ class Instantiator {
 
 }  // namespace
 
+Arguments narrowed(const core::Binding& binding, Arguments arguments) {
+  for (std::size_t index = 0; index < std::min(arguments.size(), binding.parameters.size());
+       ++index) {
+    arguments[index] = core::narrowed(binding.parameters[index], arguments[index]);
+  }
+  return arguments;
+}
+
 std::unique_ptr<Function> instantiate(const core::Declaration& declaration,
-                                      const std::vector<Rep>& arguments, Store& store,
+                                      const Arguments& arguments, Store& store,
                                       Surroundings& surroundings) {
   return Instantiator(declaration, store, surroundings).run(arguments);
 }

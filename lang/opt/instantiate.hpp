@@ -9,11 +9,17 @@
 
 namespace paraml::opt {
 
+/// What the parameters of a polymorphic binding stand for: terms that are no variables.
+using Arguments = std::vector<core::RepTerm>;
+
+/// Without what `binding` has no use for, so that as few instances as possible are made.
+Arguments narrowed(const core::Binding& binding, Arguments arguments);
+
 /// What a declaration may refer to.
 class Surroundings {
  public:
   /// The value of another declaration's variable, at the given representations.
-  virtual ir::Atom global(core::VariableId variable, const std::vector<ir::Rep>& arguments) = 0;
+  virtual ir::Atom global(core::VariableId variable, const Arguments& arguments) = 0;
   virtual bool isLibrary(core::FileId file) = 0;
 
  protected:
@@ -23,7 +29,7 @@ class Surroundings {
 /// A function of no arguments that returns the values of the declaration's definitions. A curried
 /// function becomes a wrapper round a worker that takes all the arguments at once.
 std::unique_ptr<ir::Function> instantiate(const core::Declaration& declaration,
-                                          const std::vector<ir::Rep>& arguments, ir::Store& store,
+                                          const Arguments& arguments, ir::Store& store,
                                           Surroundings& surroundings);
 
 }  // namespace paraml::opt

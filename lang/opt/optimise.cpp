@@ -30,6 +30,7 @@ constexpr Pass passes[] = {
     {"flatten-labels", flattenLabels},
     // After labels, which turn a loop's tuple into one that is built at its return.
     {"flatten-results", flattenResults},
+    {"catches", catchLocally},
 };
 
 /// These copy code, and so run once, when the others have made it as small as they can.

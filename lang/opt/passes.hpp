@@ -41,6 +41,10 @@ bool liftFunctionArguments(ir::Function& function, ir::Store& store);
 /// Turns a recursion whose result only goes into a new record into one by tail calls.
 bool fillHoles(ir::Function& function, ir::Store& store);
 
+/// Turns a raise that the same function handles into a jump, and drops handlers that nothing
+/// reaches.
+bool catchLocally(ir::Function& function, ir::Store& store);
+
 /// Runs the first turn of a small loop ahead of it, if the others can then reuse some of its work.
 bool peelLoops(ir::Function& function, ir::Store& store);
 

@@ -67,17 +67,18 @@ void TopLevel::add(const core::Declaration& declaration) {
 
 Atom TopLevel::require(core::VariableId variable) {
   const std::size_t parameters = program_.declarationOf(variable).binding.parameters.size();
-  const Atom value = global(variable, std::vector<Rep>(parameters, Rep::Word));
+  const Atom value = global(variable, Arguments(parameters, core::repTerm(Rep::Word)));
   if (value.variable() != nullptr) {
     required_.push_back(steps_.at(value.variable()));
   }
   return value;
 }
 
-Atom TopLevel::global(core::VariableId variable, const std::vector<Rep>& arguments) {
-  const auto key = std::pair(variable, arguments);
+Atom TopLevel::global(core::VariableId variable, const Arguments& arguments) {
+  const core::Declaration& declaration = program_.declarationOf(variable);
+  const auto key = std::pair(variable, narrowed(declaration.binding, arguments));
   if (!instances_.contains(key)) {
-    instantiateAndAdd(program_.declarationOf(variable), arguments);
+    instantiateAndAdd(declaration, key.second);
   }
   return instances_.at(key);
 }
@@ -90,8 +91,7 @@ bool TopLevel::isLibrary(core::FileId file) {
   return entry->second;
 }
 
-void TopLevel::instantiateAndAdd(const core::Declaration& declaration,
-                                 const std::vector<Rep>& arguments) {
+void TopLevel::instantiateAndAdd(const core::Declaration& declaration, const Arguments& arguments) {
   const std::unique_ptr<Function> function = instantiate(declaration, arguments, store_, *this);
   optimise(*function, store_, options_, [&](const Variable* v) { return steps_.contains(v); });
 

@@ -52,11 +52,10 @@ class TopLevel : private Surroundings {
   ir::FreeVariables& freeVariables() { return freeVariables_; }
 
  private:
-  ir::Atom global(core::VariableId variable, const std::vector<ir::Rep>& arguments) override;
+  ir::Atom global(core::VariableId variable, const Arguments& arguments) override;
   bool isLibrary(core::FileId file) override;
 
-  void instantiateAndAdd(const core::Declaration& declaration,
-                         const std::vector<ir::Rep>& arguments);
+  void instantiateAndAdd(const core::Declaration& declaration, const Arguments& arguments);
   std::vector<ir::Atom> cut(ir::Function& function);
   void addStatements(ir::Block& block, std::size_t count);
   void addThunk(ir::Block block, std::unique_ptr<ir::Label> exit);
@@ -69,7 +68,7 @@ class TopLevel : private Surroundings {
   ir::FreeVariables freeVariables_;
   std::deque<Step> sequence_;
   ir::Map<const ir::Variable*, Step*> steps_;
-  std::map<std::pair<core::VariableId, std::vector<ir::Rep>>, ir::Atom> instances_;
+  std::map<std::pair<core::VariableId, Arguments>, ir::Atom> instances_;
   ir::Map<core::FileId, bool> libraryFiles_;
   Step* lastEffect_ = nullptr;  ///< Of the declaration being cut
   std::vector<Step*> required_;

@@ -43,7 +43,9 @@ bool isWorthUnrolling(const Functions& group) {
       added += member->wrapper ? 0 : group.members[callee]->size.value_or(0);
     });
   }
-  return added > 0 && size + added <= maxUnrolledSize;
+  // A small function with many calls, such as a walk over a datatype, runs few of them each time.
+  const bool isSmall = size <= maxUnrolledSize / 4;
+  return added > 0 && size + added <= (isSmall ? 2 : 1) * maxUnrolledSize;
 }
 
 /// Each member hands its body to a wrapper, keeps a copy, and calls the wrappers from that.

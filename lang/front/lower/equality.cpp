@@ -45,6 +45,32 @@ ExprId Lowering::equality(Type* type, ExprId left, ExprId right, std::size_t& bu
   return let(std::move(bindings), all);
 }
 
+/// The representation of `type`, with what is known of its `=`, for an instance of polymorphic
+/// code.
+core::RepTerm Lowering::comparisonOf(Type* type) {
+  if (const RepTerm rep = repOf(type); rep != word) {
+    return rep;
+  }
+  if (comparesBits(type)) {
+    return core::Comparison{}.term();
+  }
+  if (revealHead(type)->kind != Type::Kind::Record) {
+    return word;
+  }
+  const std::span<Type* const> fields = types_.reveal(type)->parts;
+  if (fields.size() > core::Comparison::maxFields) {
+    return word;
+  }
+  core::Comparison comparison;
+  for (Type* field : fields) {
+    if (repOf(field) != word) {
+      return word;
+    }
+    comparison.byBits |= (comparesBits(field) ? 1U : 0U) << comparison.fields++;
+  }
+  return comparison.term();
+}
+
 /// The sizes and the last words, which are padded with zeros, tell most strings apart, and are all
 /// there is to a short one. If `right` is a literal, most of this is folded away.
 ExprId Lowering::stringEquality(ExprId left, ExprId right) {

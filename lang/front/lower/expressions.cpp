@@ -73,7 +73,7 @@ std::vector<core::RepTerm> Lowering::repArguments(const Value& value,
   for (Type* argument :
        std::get<Value::Variable>(value.denotation).arguments.value_or(scheme.parameters())) {
     Type* head = revealHead(argument);
-    reps.push_back(repOf(binds(scheme, head) ? argumentAt(head->index) : head));
+    reps.push_back(comparisonOf(binds(scheme, head) ? argumentAt(head->index) : argument));
   }
   return reps;
 }

@@ -78,7 +78,7 @@ core::Binder Lowering::binderOf(const typed::Variable& variable) {
 std::vector<RepTerm> Lowering::parametersOf(const Quantifier* quantifier) {
   std::vector<RepTerm> parameters;
   for (const Type* parameter : Scheme{quantifier}.parameters()) {
-    parameters.push_back(core::repVariable(parameter->repVariable));
+    parameters.push_back(core::repVariable(parameter->repVariable, parameter->equality));
   }
   return parameters;
 }

@@ -89,6 +89,7 @@ class Lowering {
   ExprId equality(Type* type, ExprId left, ExprId right);
   ExprId equality(Type* type, ExprId left, ExprId right, std::size_t& budget);
   ExprId stringEquality(ExprId left, ExprId right);
+  RepTerm comparisonOf(Type* type);
 
   // matches.cpp
   ExprId lower(const Expression::Handle& handle, const Expression& whole);

@@ -54,7 +54,7 @@ Type* revealHead(Type* type) {
 core::RepTerm repOf(Type* type) {
   const Type* head = revealHead(type);
   if (head->kind == Kind::Parameter) {
-    return core::repVariable(head->repVariable);
+    return core::repVariable(head->repVariable, head->equality);
   }
   switch (head->kind == Kind::Constructed ? head->name->builtin : Builtin::None) {
     case Builtin::Real:
