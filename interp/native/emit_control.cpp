@@ -12,7 +12,7 @@ using code::Op;
 
 namespace {
 
-constexpr std::size_t longestRepeatedHead = 6;
+constexpr std::size_t longestRepeatedHead = 5;
 
 /// Up to three levels of comparisons are faster than an indirect jump.
 constexpr std::size_t mostCasesCompared = 15;
@@ -74,6 +74,16 @@ void Emitter::emitPrimitive() {
     storeWord(callArgument(index), operand(index));
   }
   mov(scratch, reinterpret_cast<std::uintptr_t>(plan_.unit.primitives[instruction_->number]));
+  if (plan_.unit.unit.primitives[instruction_->number].starts_with("math_")) {
+    // These only compute a real from their arguments, and need of the engine just its C stack.
+    mov(inContext(offsetof(Context, top)), stackPointer);
+    mov(stackPointer, inContext(offsetof(Context, hostTop)));
+    lea(hostArguments[0], inContext(offsetof(Context, call)));
+    call(scratch);
+    mov(stackPointer, inContext(offsetof(Context, top)));
+    move(result(), scratchPlace);
+    return;
+  }
   callTo(stubs_.primitive);
   noteReturnAddress(step(), instruction_->position);
   move(result(), Place::inRegister(argumentRegisters[0], code::Rep::Raw));
@@ -89,7 +99,16 @@ void Emitter::emitReturn() {
 
 void Emitter::emitFuel() {
   emit(Mnemonic::kIdSub, fuel, source(Place::constant(instruction_->number)));
-  stopAt(Condition::kL, stubs_.outOfFuel);
+  const code::Instruction& next = instruction_[1];
+  const bool onlyJumps = next.op == Op::Jump && edge(0).isEmpty() && !repeatsHead(next.targets[0]);
+  if (onlyJumps && destinations_[next.targets[0]] != following_) {
+    // The test of the fuel serves as the jump, which follows only the stop.
+    jge(labels_[destinations_[next.targets[0]]]);
+    callTo(stubs_.outOfFuel);
+    noteReturnAddress(step(), instruction_->position);
+  } else {
+    stopAt(Condition::kL, stubs_.outOfFuel);
+  }
 }
 
 Memory Emitter::handlerWord(BlockIndex handler, std::size_t index) const {
@@ -173,9 +192,13 @@ bool Emitter::isRepeated(BlockIndex head) const {
   return instructions.size() <= longestRepeatedHead && instructions.back().op == Op::Branch;
 }
 
+bool Emitter::repeatsHead(BlockIndex target) const {
+  return target == plan_.layout[block_].loop && target != following_ && isRepeated(target);
+}
+
 void Emitter::emitJump() {
   const BlockIndex to = instruction_->targets[0];
-  if (to == plan_.layout[block_].loop && to != following_ && isRepeated(to)) {
+  if (repeatsHead(to)) {
     crossEdge(edge(0));
     emitSteps(to);
   } else {
@@ -184,76 +207,26 @@ void Emitter::emitJump() {
 }
 
 void Emitter::emitBranch() {
-  const Condition condition = compare(instruction_->test);
   if (const auto found = selections_.find(block_); found != selections_.end()) {
-    emitSelection(condition, found->second);
+    emitSelection(found->second);
     return;
   }
+  const Condition condition = compare(instruction_->test);
   branchAmong(std::array{std::pair(condition, std::size_t{0}),
                          std::pair(negateCond(condition), std::size_t{1})});
-}
-
-// Finds whether the block's two ways meet at once, differing only in what one register gets.
-void Emitter::planSelection(BlockIndex block) {
-  const code::Instruction& exit = plan_.function.blocks[block].instructions.back();
-  if (exit.op != Op::Branch) {
-    return;
-  }
-  Selection selection;
-  std::array<BlockIndex, 2> ends{};
-  std::vector<BlockIndex> passed;
-  for (const std::size_t way : {0, 1}) {
-    const Edge* crossed = &plan_.edges[plan_.firstEdge[block] + way];
-    BlockIndex to = exit.targets[way];
-    const code::Instruction& first = plan_.function.blocks[to].instructions.front();
-    if (crossed->isEmpty() && first.op == Op::Jump && plan_.layout[to].predecessors.size() == 1) {
-      passed.push_back(to);
-      crossed = &plan_.edges[plan_.firstEdge[to]];
-      to = first.targets[0];
-    }
-    if (crossed->opensFrame || crossed->closesFrame || crossed->moves.count > 1) {
-      return;
-    }
-    ends[way] = to;
-    if (crossed->moves.count == 1) {
-      const Move& only = plan_.moves[crossed->moves.first];
-      if (!only.to.isRegister() || isRealRegister(only.to.reg()) ||
-          (selection.to.isRegister() && selection.to != only.to)) {
-        return;
-      }
-      selection.to = only.to;
-      selection.from[way] = only.from;
-    }
-  }
-  if (ends[0] != ends[1] || !selection.to.isRegister()) {
-    return;
-  }
-  selection.join = ends[0];
-  selections_[block] = selection;
-  for (const BlockIndex arm : passed) {
-    destinations_[arm] = noBlock;
-  }
-}
-
-// Such tests (a minimum, a sign, a count) often depend on data, and so would be mispredicted.
-void Emitter::emitSelection(Condition condition, const Selection& selection) {
-  auto [chosen, otherwise] = selection.from;
-  if (chosen.kind == Place::Kind::Nowhere) {
-    std::swap(chosen, otherwise);
-    condition = negateCond(condition);
-  }
-  if (otherwise.kind != Place::Kind::Nowhere) {
-    move(selection.to, otherwise);
-  }
-  cmov(condition, general(selection.to.reg()), inGeneral(chosen));
-  goTo(selection.join);
 }
 
 void Emitter::emitSwitch() {
   const General value = general(operand(0).reg());
   const bool isRaw = std::exchange(tagIsRaw_, false);
   const std::size_t cases = instruction_->targets.size();
-  if (cases > mostCasesCompared) {
+  std::vector<std::size_t> runs;
+  for (std::size_t index = 0; index < cases; ++index) {
+    if (index == 0 || instruction_->targets[index] != instruction_->targets[index - 1]) {
+      runs.push_back(index);
+    }
+  }
+  if (runs.size() > mostCasesCompared) {
     std::vector<Label> targets;
     for (std::size_t index = 0; index < cases; ++index) {
       targets.push_back(labelOfEdge(index));
@@ -263,30 +236,45 @@ void Emitter::emitSwitch() {
     jmp(isRaw ? qword_ptr(scratch, value, 3) : qword_ptr(scratch, value, 2, -wordBytes / 2));
     return;
   }
-  searchCases(value, isRaw, 0, cases);
+  runs.push_back(cases);
+  searchCases(value, isRaw, runs);
 }
 
-// Each comparison settles one case and halves the rest.
-void Emitter::searchCases(const General& value, bool isRaw, std::size_t first, std::size_t count) {
-  const std::size_t middle = first + count / 2;
-  const std::size_t above = first + count - middle - 1;
-  cmp(value, isRaw ? middle : code::tagged(static_cast<std::int64_t>(middle)));
-  const std::array outcomes{std::pair(Condition::kB, first), std::pair(Condition::kE, middle),
-                            std::pair(Condition::kA, middle + 1)};
-  if (count <= outcomes.size()) {
-    branchAmong(std::span(outcomes).first(count));
+// The cases from each of `runs` up to the next share a target. A comparison halves the runs, and
+// also settles the middle one if that is a single case.
+void Emitter::searchCases(const General& value, bool isRaw, std::span<const std::size_t> runs) {
+  const std::size_t count = runs.size() - 1;
+  if (count == 1) {
+    followEdge(runs[0]);
     return;
   }
-  const Label upper = above == 1 ? labelOfEdge(middle + 1) : newLabel();
-  ja(upper);
-  je(labelOfEdge(middle));
-  // Only the code that comes last may fall into the following block.
-  const BlockIndex following = std::exchange(following_, above == 1 ? following_ : noBlock);
-  searchCases(value, isRaw, first, count / 2);
+  const std::size_t middle = count / 2;
+  const std::size_t pivot = runs[middle];
+  const bool settles = count > 2 && runs[middle + 1] == pivot + 1;
+  const auto lower = runs.first(middle + 1);
+  const auto upper = runs.subspan(middle + (settles ? 1 : 0));
+  cmp(value, isRaw ? pivot : code::tagged(static_cast<std::int64_t>(pivot)));
+  if (lower.size() == 2 && upper.size() == 2) {
+    const std::array outcomes{std::pair(Condition::kB, lower[0]),
+                              std::pair(settles ? Condition::kA : Condition::kAE, upper[0]),
+                              std::pair(Condition::kE, pivot)};
+    branchAmong(std::span(outcomes).first(settles ? 3 : 2));
+    return;
+  }
+
+  // The lower half comes last, since it is the first case whose block follows.
+  const bool searchesLower = lower.size() > 2;
+  const Label below = searchesLower ? newLabel() : labelOfEdge(lower[0]);
+  jb(below);
+  if (settles) {
+    je(labelOfEdge(pivot));
+  }
+  const BlockIndex following = std::exchange(following_, searchesLower ? noBlock : following_);
+  searchCases(value, isRaw, upper);
   following_ = following;
-  if (above > 1) {
-    bind(upper);
-    searchCases(value, isRaw, middle + 1, above);
+  if (searchesLower) {
+    bind(below);
+    searchCases(value, isRaw, lower);
   }
 }
 

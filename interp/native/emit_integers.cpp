@@ -9,6 +9,10 @@ void Emitter::emitBinary(Mnemonic mnemonic, Place left, Place right, bool commut
   if (commutes && (left.isConstant() || right == result())) {
     std::swap(left, right);
   }
+  if (mnemonic == Mnemonic::kIdAnd && left.isRegister() && right == Place::constant(UINT32_MAX)) {
+    mov(target().r32(), general(left.reg()).r32());
+    return;
+  }
   if (right == result() && left != right) {
     move(scratchPlace, right);
     right = scratchPlace;
@@ -78,6 +82,15 @@ void Emitter::emitAdd(bool checked) {
   }
   if (checked) {
     checkOverflow();
+  }
+}
+
+void Emitter::emitRawAdd() {
+  const auto [left, right] = commutedOperands();
+  if (left != result() && left.isRegister() && right.isRegister()) {
+    lea(target(), ptr(general(left.reg()), general(right.reg())));
+  } else {
+    emitBinary(Mnemonic::kIdAdd, left, right, true);
   }
 }
 

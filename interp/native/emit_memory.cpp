@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <climits>
 
+#include <utility>
 #include "interp/native/demands.hpp"
+
 #include "interp/native/emitter.hpp"
 
 namespace paraml::interp::native {
@@ -13,12 +15,17 @@ using gc::Header;
 
 // The heap has been checked (Allocator::checkHeap).
 void Emitter::emitAllocation(Header header) {
-  storeWord(qword_ptr(heapNext), Place::constant(header.bits()));
+  const std::int32_t start = allocatedBytes_;
+  storeWord(qword_ptr(heapNext, start), Place::constant(header.bits()));
   for (std::size_t index = 0; index < instruction_->operands.size(); ++index) {
-    storeWord(fieldOf(heapNext, index), operand(index));
+    storeWord(qword_ptr(heapNext, start + bytesOf(1 + index)), operand(index));
   }
-  mov(target(), heapNext);
-  add(heapNext, bytesAllocatedBy(*instruction_));
+  start == 0 ? mov(target(), heapNext) : lea(target(), ptr(heapNext, start));
+  allocatedBytes_ += static_cast<std::int32_t>(bytesAllocatedBy(*instruction_));
+  const Step& next = plan_.steps[point_ + 1];
+  if (bytesAllocatedBy(instruction_[1]) == 0 || next.checksHeap || next.opensFrame) {
+    add(heapNext, std::exchange(allocatedBytes_, 0));
+  }
 }
 
 void Emitter::emitRecord(gc::Kind kind) {

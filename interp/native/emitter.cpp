@@ -138,7 +138,7 @@ void Emitter::emitInstruction() {
     case Op::ShiftLeftWord: return emitShift(Mnemonic::kIdShl, true);
     case Op::ShiftRightWord: return emitShift(Mnemonic::kIdShr, true);
     case Op::ShiftSignedWord: return emitShift(Mnemonic::kIdSar, true);
-    case Op::AddRaw: return emitBinary(Mnemonic::kIdAdd, operand(0), operand(1), true);
+    case Op::AddRaw: return emitRawAdd();
     case Op::SubRaw: return emitBinary(Mnemonic::kIdSub, operand(0), operand(1), false);
     case Op::MulRaw: return emitBinary(Mnemonic::kIdImul, operand(0), operand(1), true);
     case Op::DivRaw: return emitDivision({});

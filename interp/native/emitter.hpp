@@ -19,6 +19,7 @@
 namespace paraml::interp::native {
 
 constexpr Place scratchPlace{Place::Kind::Register, code::Rep::Raw, scratchRegister};
+constexpr Place realScratchPlace{Place::Kind::Register, code::Rep::Real64, machineRegisters - 1};
 constexpr Place countPlace{Place::Kind::Register, code::Rep::Raw, countRegister};
 
 class Emitter : public Assembler {
@@ -45,7 +46,7 @@ class Emitter : public Assembler {
     code::PositionIndex position = 0;
   };
 
-  /// A branch that only chooses what a register gets; nowhere stands for what it has.
+  /// A branch that only chooses what a register gets.
   struct Selection {
     Place to;
     std::array<Place, 2> from;
@@ -88,6 +89,7 @@ class Emitter : public Assembler {
   void tagResult(const General& value);
   void checkOverflow();
   void emitAdd(bool checked);
+  void emitRawAdd();
   void emitSubtract(bool checked);
   void emitMultiply(bool checked);
   void emitXor();
@@ -134,6 +136,14 @@ class Emitter : public Assembler {
   void emitAssignment(const Memory& slot, std::size_t valueIndex);
   void emitFreeze();
 
+  // emit_selection.cpp
+  void planSelection(code::BlockIndex block);
+  void emitSelection(const Selection& selection);
+  bool canSelectReal(code::BlockIndex block, const Selection& selection) const;
+  bool isExtremum(code::BlockIndex block, const Selection& selection) const;
+  std::array<Place, 2> comparedBy(code::BlockIndex block) const;
+  void selectReal(const Selection& selection);
+
   // emit_control.cpp
   void passArguments();
   void emitCall(bool isTail);
@@ -151,10 +161,8 @@ class Emitter : public Assembler {
   void passException(code::BlockIndex handler);
   void emitJump();
   void emitBranch();
-  void planSelection(code::BlockIndex block);
-  void emitSelection(Condition condition, const Selection& selection);
   void emitSwitch();
-  void searchCases(const General& value, bool isRaw, std::size_t first, std::size_t count);
+  void searchCases(const General& value, bool isRaw, std::span<const std::size_t> runs);
   void branchAmong(std::span<const std::pair<Condition, std::size_t>> cases);
   const Edge& edge(std::size_t index) const;
   void crossEdge(const Edge& edge);
@@ -162,6 +170,7 @@ class Emitter : public Assembler {
   void goTo(code::BlockIndex block);
   Label labelOfEdge(std::size_t index);
   bool isRepeated(code::BlockIndex head) const;
+  bool repeatsHead(code::BlockIndex target) const;
 
   const Plan& plan_;
   Program& program_;
@@ -188,6 +197,7 @@ class Emitter : public Assembler {
   code::BlockIndex handler_ = noHandler;
   Point point_ = 0;
   const code::Instruction* instruction_ = nullptr;
+  std::int32_t allocatedBytes_ = 0;  ///< By a series of allocations, which moves `heapNext` once
   bool tagIsRaw_ = false;  ///< TagOf has left its result untagged for the next instruction
 };
 

@@ -263,16 +263,17 @@ Stop select(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
 template <typename List, bool Fuelled>
 Stop jump(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
   const Word* slots = List::trailer(step);
+  if constexpr (Fuelled) {
+    if (fuel < step->b) [[unlikely]] {
+      const Word* end = slots;
+      List::each(step, frame, processor, [&](std::size_t, Word) { ++end; });
+      return run(reinterpret_cast<const Step*>(end), frame, processor, fuel);
+    }
+    fuel -= step->b;
+  }
   List::each(step, frame, processor,
              [=](std::size_t index, Word bits) { frame[asSigned(slots[index])] = bits; });
-  const Step* next = step->plus(step->a);
-  if constexpr (Fuelled) {
-    const Fuel units = asSigned(next->operands()[0]);
-    if (fuel >= units) [[likely]] {
-      return run(next->plus(fuelStepWords), frame, processor, fuel - units);
-    }
-  }
-  return run(next, frame, processor, fuel);
+  return run(step->plus(step->a), frame, processor, fuel);
 }
 
 Stop spendFuel(const Step* step, Word* frame, Processor& processor, Fuel fuel) {

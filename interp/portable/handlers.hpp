@@ -44,7 +44,7 @@ enum class ListStep : std::uint8_t {
   TailCallClosure,  ///< x y
   Return,           ///< ...
   Jump,             ///< a: to; ... and a slot for each
-  FuelledJump,      ///< The same, to a Fuel step, whose work it does if that would not stop
+  FuelledJump,      ///< The same, and spends b units of fuel; does nothing if there are fewer
 };
 
 Handler listHandler(ListStep kind, Shape shape);

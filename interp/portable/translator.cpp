@@ -69,8 +69,8 @@ class Writer {
     }
   }
 
-  void list(ListStep kind, const Sources& sources, std::int32_t a = 0) {
-    step(listHandler(kind, shapeOf(sources)), sources, a);
+  void list(ListStep kind, const Sources& sources, std::int32_t a = 0, std::int32_t b = 0) {
+    step(listHandler(kind, shapeOf(sources)), sources, a, b);
   }
 
   /// Writes the distance from `step` to `target` in the word at `place`, or in `a` if that is
@@ -243,6 +243,10 @@ class Translator {
         out_.list(ListStep::Return, sources);
         break;
       case Op::Fuel:
+        if (const Instruction& next = (&instruction)[1];
+            next.op == Op::Jump && instruction.number <= INT32_MAX && instruction.number != 0) {
+          emitJump(next.targets[0], sourcesOf(next.operands), next.results, instruction.number);
+        }
         out_.step(plainHandler(PlainStep::Fuel));
         out_.word(Word{instruction.number});
         out_.site(std::move(site));
@@ -316,20 +320,23 @@ class Translator {
         results.push_back(Source::inSlot(slotAt(index) - frameSize_));
       }
       const std::size_t step = out_.here();
-      emitMoves(ListStep::Jump, results, instruction.results);
+      emitMoves(results, instruction.results);
       out_.link(step, step + 1, out_.here());
     }
   }
 
-  void emitMoves(ListStep kind, const Sources& sources, std::span<const code::Register> results) {
-    out_.list(kind, sources);
+  void emitMoves(const Sources& sources, std::span<const code::Register> results,
+                 std::uint32_t fuel = 0) {
+    out_.list(fuel != 0 ? ListStep::FuelledJump : ListStep::Jump, sources, 0,
+              static_cast<std::int32_t>(fuel));
     for (const code::Register reg : results) {
       out_.word(std::int64_t{slots_.ofRegister[reg]});
     }
   }
 
+  /// With `fuel`, a short cut past a Fuel instruction and the Jump after it.
   void emitJump(BlockIndex target, const Sources& sources = {},
-                std::span<const code::Register> results = {}) {
+                std::span<const code::Register> results = {}, std::uint32_t fuel = 0) {
     Sources moved;
     std::vector<code::Register> assigned;
     for (std::size_t index = 0; index < results.size(); ++index) {
@@ -341,9 +348,8 @@ class Translator {
     if (moved.empty() && target == following_) {
       return;
     }
-    const bool fuelled = function_.blocks[target].instructions[0].op == Op::Fuel;
     linkNextStep(target);
-    emitMoves(fuelled ? ListStep::FuelledJump : ListStep::Jump, moved, assigned);
+    emitMoves(moved, assigned, fuel);
   }
 
   void emitBranch(const Instruction& instruction, const Sources& sources) {

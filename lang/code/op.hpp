@@ -11,7 +11,7 @@
 
 // clang-format off
 #define PARAML_OPS(X)                                                                              \
-  /* Tagged integers. The first three raise Overflow. The divisor is not 0, nor is the division */ \
+  /* Tagged integers. The first three raise Overflow. The divisor is not 0, nor is a quotient   */ \
   /* that of the least integer by ~1. Quot and Rem round to zero, Div and Mod downwards.        */ \
   X(AddInt, Raises) X(SubInt, Raises) X(MulInt, Raises)                                            \
   X(QuotInt, Pure) X(RemInt, Pure) X(DivInt, Pure) X(ModInt, Pure)                                 \

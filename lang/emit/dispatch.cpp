@@ -36,7 +36,8 @@ class Dispatcher {
 
   /// `cases` are sorted, and within `range`.
   void onKey(const Operand& key, std::span<const Case> cases, Range range) {
-    if (cases.size() <= maxChain) {
+    // Three possible keys take one comparison as a table, and two as a chain.
+    if (cases.size() <= maxChain && (range.size() != 3 || cases.size() < 2)) {
       chain(key, cases, cases.size() == range.size());
     } else if (Range{cases.front().key, cases.back().key}.size() <= maxSparseness * cases.size()) {
       table(key, cases, range);
@@ -85,6 +86,10 @@ class Dispatcher {
     std::vector<BlockIndex> targets(covered.size(), otherwise_);
     for (const Case& option : cases) {
       targets[static_cast<std::size_t>(option.key - covered.low)] = option.target;
+    }
+    if (direct) {
+      // Keys that cannot occur go the way of their neighbour, and so need no comparison.
+      std::fill_n(targets.begin(), range.low, targets[static_cast<std::size_t>(range.low)]);
     }
     code_.add({.op = Op::Switch, .operands = {key}, .targets = std::move(targets)});
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lang/emit/dispatch.hpp"
+#include "lang/emit/loop_inputs.hpp"
 
 namespace paraml::emit {
 namespace {
@@ -157,6 +158,10 @@ class FunctionWriter {
     // alive meanwhile. A recursive function needs its closure anyway.
     if (!function_.recursive && !inLabel_ && frame_.hasClosureFields()) {
       for (ir::Variable* variable : linkage_.freeVariables.of(labels)) {
+        frame_.preload(variable);
+      }
+    } else if (labels.loop && function_.recursive && frame_.hasClosureFields()) {
+      for (ir::Variable* variable : inputsOfTightLoop(labels)) {
         frame_.preload(variable);
       }
     }

@@ -1,11 +1,18 @@
 #include "lang/emit/function_builder.hpp"
 
 #include "lang/emit/layout.hpp"
+#include "lang/emit/parking.hpp"
+#include "lang/emit/untagging.hpp"
 
 namespace paraml::emit {
 
 using code::Op;
 using code::Operand;
+
+Operand addRegister(code::Function& function, code::Rep rep) {
+  function.registers.push_back(rep);
+  return {.kind = Operand::Kind::Register, .rep = rep, .value = function.registers.size() - 1};
+}
 
 Operand FunctionBuilder::parameter(code::Rep rep) {
   ++function_.parameters;
@@ -13,8 +20,7 @@ Operand FunctionBuilder::parameter(code::Rep rep) {
 }
 
 Operand FunctionBuilder::newRegister(code::Rep rep) {
-  function_.registers.push_back(rep);
-  return {.kind = Operand::Kind::Register, .rep = rep, .value = function_.registers.size() - 1};
+  return addRegister(function_, rep);
 }
 
 code::BlockIndex FunctionBuilder::newBlock() {
@@ -52,6 +58,8 @@ void FunctionBuilder::branch(Op test, std::vector<Operand> operands, code::Block
 
 code::Function FunctionBuilder::finish(bool mayRecur) {
   layOut(function_, order_, mayRecur);
+  untagWords(function_);
+  parkLongLived(function_);
   return std::move(function_);
 }
 

@@ -14,6 +14,8 @@ inline bool isConstant(const code::Operand& operand) {
   return operand.kind != code::Operand::Kind::Register;
 }
 
+code::Operand addRegister(code::Function& function, code::Rep rep);
+
 /// Writes the bytecode of one function. Blocks may be made in any order, but must be entered in
 /// one where only loops jump backwards.
 class FunctionBuilder {
@@ -35,8 +37,7 @@ class FunctionBuilder {
   void branch(code::Op test, std::vector<code::Operand> operands, code::BlockIndex yes,
               code::BlockIndex no);
 
-  /// Lays out the blocks, and makes the loops spend fuel. So does the function's entry, if
-  /// `mayRecur`.
+  /// Lays out the blocks, and makes the loops spend fuel. So do the calls, if `mayRecur`.
   code::Function finish(bool mayRecur);
 
  private:

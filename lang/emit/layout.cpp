@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "lang/emit/fuel.hpp"
+
 namespace paraml::emit {
 namespace {
 
@@ -11,18 +13,11 @@ using code::Block;
 using code::BlockIndex;
 using code::Op;
 
-/// One turn seldom runs all of a large body, so its weight stops here.
-constexpr std::uint32_t maxWeight = 64;
-
 template <class Visit>
 void forEachTarget(Block& block, const Visit& visit) {
   for (code::Instruction& instruction : block.instructions) {
     std::ranges::for_each(instruction.targets, visit);
   }
-}
-
-bool isCall(const code::Instruction& instruction) {
-  return instruction.op == Op::Call || instruction.op == Op::CallClosure;
 }
 
 /// Keeps just the blocks of `order`, in that order.
@@ -90,8 +85,8 @@ class Loops {
     return order_;
   }
 
-  /// 0 for a block in no loop.
-  BlockIndex headOf(BlockIndex block) const { return heads_[block]; }
+  /// By block; 0 for one in no loop.
+  const std::vector<BlockIndex>& heads() const { return heads_; }
 
  private:
   void gatherAt(BlockIndex place) {
@@ -128,21 +123,7 @@ void layOut(code::Function& function, const std::vector<BlockIndex>& order, bool
 
   Loops loops(blocks);
   const std::vector<BlockIndex> gathered = loops.gather();
-  std::vector<std::uint32_t> weights(blocks.size());
-  for (BlockIndex index = 0; index < blocks.size(); ++index) {
-    weights[loops.headOf(index)] += static_cast<std::uint32_t>(blocks[index].instructions.size());
-  }
-  // A function that starts with a loop pays there.
-  const code::Instruction& first = blocks[0].instructions.back();
-  const bool entersLoop = first.op == Op::Jump && loops.headOf(first.targets[0]) != 0 &&
-                          std::ranges::none_of(blocks[0].instructions, isCall);
-  for (BlockIndex head = mayRecur && !entersLoop ? 0 : 1; head < blocks.size(); ++head) {
-    if (weights[head] > 0) {
-      auto& instructions = blocks[head].instructions;
-      instructions.insert(instructions.begin(),
-                          {.op = Op::Fuel, .number = std::min(weights[head], maxWeight)});
-    }
-  }
+  addFuel(function, loops.heads(), mayRecur);
   reorder(blocks, gathered);
 }
 

@@ -7,8 +7,7 @@
 namespace paraml::emit {
 
 /// Puts the blocks of `function` in their final order, with each loop in one piece and without
-/// those that are not needed. In `order` only loops jump backwards. Adds Fuel at the head of each
-/// loop, and at the entry if `mayRecur`, weighted by the instructions that each covers.
+/// those that are not needed. In `order` only loops jump backwards. Adds Fuel (fuel.hpp).
 void layOut(code::Function& function, const std::vector<code::BlockIndex>& order, bool mayRecur);
 
 }  // namespace paraml::emit

@@ -75,7 +75,7 @@ and build env depth t =
   in case t of
        Int => leafOr (fn () => if below 40 = 0 then "4611686018427387000" else small ())
                 [binary (Int, ["+", "-", "*", "+", "-", "+", "-", "div", "mod"]),
-                 fn () => paren ["Word8.toInt", narrow env 3],
+                 fn () => digestOfWords env (pick ["Word8", "Word32", "Word"]),
                  fn () => paren ["note", e Int], fn () => digest env (anyType 1) e]
      | Real => leafOr (fn () => small () ^ ".5")
                  [binary (Real, ["+", "-", "*"]), fn () => paren ["real", e Int]]
@@ -85,7 +85,9 @@ and build env depth t =
                  [binary (Int, ["<", "=", ">=", "<>"]), binary (Real, ["<", ">="]),
                   binary (Bool, ["andalso", "orelse"]), fn () => paren ["not", e Bool],
                   fn () => let val u = anyType 2
-                           in binary (if hasEquality u then u else Raw, ["="]) () end]
+                           val v = if hasEquality u then u else Raw
+                           in choose [binary (v, ["="]), fn () => paren ["same", tuple [e v, e v]]]
+                           end]
      | Tuple parts => tuple (map e parts)
      | List u => choose [fn () => paren ["[] :", written t], fn () => "[" ^ e u ^ ", " ^ e u ^ "]",
                          fn () => paren [e u, "::", e t]]
@@ -100,13 +102,22 @@ and build env depth t =
          in paren ["fn", p, "=> (tick ();", expr (bound @ env) depth b, ")"] end
   end
 
-and narrow env 0 = paren ["Word8.fromInt", expr env 0 Int]
-  | narrow env depth =
-      let fun part () = narrow env (below depth)
-      in choose [fn () => paren [part (), pick ["+", "-", "*"], part ()],
-                 fn () => paren [pick ["Word8.xorb", "Word8.orb"], tuple [part (), part ()]],
-                 fn () => paren [pick ["Word8.<<", "Word8.>>"], tuple [part (), "0w3"]]]
-      end
+and digestOfWords env name =
+  let
+    fun member f = name ^ "." ^ f
+    fun words 0 =
+          choose [fn () => paren [member "fromInt", expr env 0 Int],
+                  fn () => paren [member "fromLarge", expr env 0 Raw]]
+      | words depth =
+          let fun part () = words (below depth)
+              fun applied (fs, second) = paren [member (pick fs), tuple [part (), second]]
+          in choose [fn () => paren [part (), pick ["+", "-", "*"], part ()],
+                     fn () => applied (["xorb", "orb", "andb"], part ()),
+                     fn () => applied (["<<", ">>", ">>", "~>>"], pick ["0w1", "0w3", "0w29"])]
+          end
+  in
+    paren ["Word64.toInt (", member "toLarge", words 5, "mod 0w1009)"]
+  end
 
 (* Takes apart, calls or changes something in the environment. *)
 and use env depth t =
@@ -254,6 +265,7 @@ val prelude = "\
   \fun twice f x = f (f x)\n\
   \fun thrice f = f o twice f\n\
   \fun swap (a, b) = (b, a)\n\
+  \fun same (a, b) = a = b\n\
   \fun fold f z [] = z | fold f z (x :: xs) = f (x, fold f z xs)\n\
   \fun show f = (ticks := 0; outer := 3;\n\
   \              print ((Int.toString (f ()) handle e => exnName e) ^ \" \"\n\

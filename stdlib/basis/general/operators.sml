@@ -28,7 +28,7 @@ struct
   fun ~ (n : int) : int = 0 - n
   fun abs (n : int) : int = if n < 0 then ~ n else n
 
-  (* The machine divides by neither 0 nor ~1. A constant divisor folds both tests away. *)
+  (* Only a quotient by ~1 can overflow. A constant divisor folds the tests away. *)
   fun (a : int) div (b : int) : int =
     if b = 0 then raise Div
     else if b = ~1 then ~ a
@@ -36,7 +36,6 @@ struct
 
   fun (a : int) mod (b : int) : int =
     if b = 0 then raise Div
-    else if b = ~1 then 0
     else (_prim "ModInt" : int * int -> int) (a, b)
 
   fun quot (a : int, b : int) : int =
@@ -46,7 +45,6 @@ struct
 
   fun rem (a : int, b : int) : int =
     if b = 0 then raise Div
-    else if b = ~1 then 0
     else (_prim "RemInt" : int * int -> int) (a, b)
 end
 

@@ -38,7 +38,8 @@ struct
       loop items
     end
 
-  fun length (items : 'a list) : int = foldl (fn (_, n) => n + 1) 0 items
+  fun length (items : 'a list) : int =
+    foldl (fn (_, n) => (_prim "AddWord" : int * int -> int) (n, 1)) 0 items
 
   fun revAppend ([], ys) : 'a list = ys
     | revAppend (x :: xs, ys) = revAppend (xs, x :: ys)

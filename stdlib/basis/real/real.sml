@@ -65,8 +65,9 @@ struct
   fun *+ (a : t, b : t, c : t) : t = a * b + c
   fun *- (a : t, b : t, c : t) : t = a * b - c
 
-  fun min (x : t, y : t) : t = if x <= y orelse isNan y then x else y
-  fun max (x : t, y : t) : t = if x >= y orelse isNan y then x else y
+  (* The second test of each needs no branch, and the first is predictable. *)
+  fun min (x : t, y : t) : t = if isNan x then y else if y < x then y else x
+  fun max (x : t, y : t) : t = if isNan x then y else if x < y then y else x
 
   fun sign (x : t) : int =
     if x > zero then 1 else if x < zero then ~1 else if isNan x then raise Domain else 0

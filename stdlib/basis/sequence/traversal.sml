@@ -49,7 +49,9 @@ struct
       val first = start items
       val count = length items
       fun loop (i, result) =
-        if i < count then loop (i + 1, f (i, Storage.load (base, first + i), result)) else result
+        if i < count then
+          let val next = f (i, Storage.load (base, first + i), result) in loop (i + 1, next) end
+        else result
     in
       loop (0, initial)
     end
@@ -59,7 +61,9 @@ struct
       val base = elements items
       val first = start items
       fun loop (i, result) =
-        if i >= 0 then loop (i - 1, f (i, Storage.load (base, first + i), result)) else result
+        if i >= 0 then
+          let val next = f (i, Storage.load (base, first + i), result) in loop (i - 1, next) end
+        else result
     in
       loop (length items - 1, initial)
     end
