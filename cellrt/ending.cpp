@@ -22,16 +22,6 @@ void Ending::exit(Process& process, int status, bool runActions) {
   cell_.abortMain();
 }
 
-void Ending::outOfStack(Process& process) {
-  if (!cell_.options().interactive) {
-    exit(process, 1, false);
-  } else if (process.role == Process::Role::Main) {
-    cell_.abortMain();
-  } else {
-    cell_.processes().cancel(process);
-  }
-}
-
 void Ending::abandonActions(const std::string& deadlock) {
   cell_.supervisor().writeLines(interp::StandardStream::Error, "paraml: " + deadlock + "\n");
   request_ = frame::Exit{1, false};
@@ -74,6 +64,7 @@ void Ending::receive(const frame::Stop& stop) {
 
 void Ending::receive(NodeId from, const frame::Stopped& stopped) {
   runningCells_.erase(from);
+  lostOutput_ = lostOutput_ || stopped.lostOutput;
   if (!stopped.recording.empty()) {
     recordings_[from] = decodeRecording(stopped.recording);
   }
@@ -89,7 +80,7 @@ void Ending::stopProcesses() {
 }
 
 void Ending::finishActions() {
-  interp::flushOpenFiles();
+  lostOutput_ = !interp::flushOpenFiles();
   stage_ = Stage::Cells;
   if (!cell_.isHost()) {
     if (lastWords_) {
@@ -97,7 +88,8 @@ void Ending::finishActions() {
     }
     Recorder* recorder = cell_.meter().recorder();
     const std::string recording = recorder != nullptr ? encode(recorder->take()) : "";
-    cell_.post().send(cell_.shape().host(), frame::Stopped{.recording = recording});
+    cell_.post().send(cell_.shape().host(),
+                      frame::Stopped{.recording = recording, .lostOutput = lostOutput_});
     return;
   }
   stopProcesses();

@@ -18,9 +18,6 @@ class Ending {
   /// A process calls for the end. That ends whatever the host's main process is running.
   void exit(Process& process, int status, bool runActions);
 
-  /// A process's stack has passed its limit. That ends the program, or in a REPL just the process.
-  void outOfStack(Process& process);
-
   /// On the host, in a deadlock while it `awaitsCells`: has those that are stuck go on to their
   /// end.
   void abandonActions(const std::string& deadlock);
@@ -28,6 +25,9 @@ class Ending {
   bool begun() const { return stage_ != Stage::NotBegun; }
   bool awaitsCells() const { return !runningCells_.empty(); }
   void lose(NodeId cell) { runningCells_.erase(cell); }
+
+  /// On the host, once done: whether the end of some file could not be written.
+  bool lostOutput() const { return lostOutput_; }
 
   /// On the host: what was called for, if anything.
   const std::optional<frame::Exit>& request() const { return request_; }
@@ -59,6 +59,7 @@ class Ending {
 
   Cell& cell_;
   Stage stage_ = Stage::NotBegun;
+  bool lostOutput_ = false;
   bool runActions_ = true;
   std::vector<gc::Root> actions_;
   std::optional<frame::Exit> request_;

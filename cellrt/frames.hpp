@@ -300,7 +300,8 @@ struct Stop : Housekeeping {
 /// The last that the host needs from a cell.
 struct Stopped : Housekeeping {
   std::string_view recording;  ///< Empty unless the run is recorded
-  void serialize(auto& archive) { archive(recording); }
+  bool lostOutput = false;     ///< The end of some file could not be written
+  void serialize(auto& archive) { archive(recording, lostOutput); }
 };
 
 /// From the host: asks for `Status`.

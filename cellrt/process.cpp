@@ -78,7 +78,7 @@ std::optional<Process::SimulatedTimes> Process::simulatedTimes() {
   if (!cell.options().simulated) {
     return std::nullopt;
   }
-  return SimulatedTimes{cell.options().origin, cell.network().busyTime()};
+  return SimulatedTimes{cell.options().origin, cell.network().busyTime(), cell.self()};
 }
 
 bool Process::hasStandardInput() {
@@ -103,10 +103,6 @@ std::int64_t Process::freshStamp() {
 
 void Process::atExit(gc::Value action) {
   cell.ending().addAction(action);
-}
-
-void Process::outOfStack() {
-  cell.ending().outOfStack(*this);
 }
 
 void Process::exit(int status, bool runActions) {

@@ -97,7 +97,6 @@ class Process final : public interp::World,
   std::int64_t freshStamp() override;
   void atExit(gc::Value action) override;
   void exit(int status, bool runActions) override;
-  void outOfStack() override;
 
   Cell& cell;
   const Held<ProcessName> name;

@@ -83,14 +83,18 @@ bool Processes::prepare(Process& process) {
   };
   gc::Heap& heap = cell_.machine().heap();
   const std::size_t count = launch.arguments.size();
-  gc::Value arguments;
-  if (count > 0) {
-    arguments = heap.allocate(gc::Header::sequence(gc::Kind::Values, count));
-    for (std::size_t index = 0; index < count; ++index) {
-      arguments.fields()[index] = unpack(launch.arguments[index]).bits();
+  try {
+    gc::Value arguments;
+    if (count > 0) {
+      arguments = heap.allocate(gc::Header::sequence(gc::Kind::Values, count));
+      for (std::size_t index = 0; index < count; ++index) {
+        arguments.fields()[index] = unpack(launch.arguments[index]).bits();
+      }
     }
+    process.fiber = cell_.machine().start(unpack(*body), arguments, process);
+  } catch (const std::bad_alloc&) {
+    process.fiber = cell_.machine().startOutOfMemory();
   }
-  process.fiber = cell_.machine().start(unpack(*body), arguments, process);
   process.launch.reset();
   return true;
 }

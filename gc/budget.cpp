@@ -61,8 +61,9 @@ Budget::Budget(const HeapOptions& options)
 void Budget::renew(std::size_t liveBytes) {
   live_ = liveBytes;
   charged_ = 0;
-  // Even at the limit something is allowed: whoever holds the memory must run to let go of it.
-  const std::size_t room = std::max(limit_ - std::min(limit_, live_), limit_ / 16);
+  // The steps shorten near the limit, so that the last shows who is growing. Even past it something
+  // is allowed: whoever holds the memory must run to let go of it.
+  const std::size_t room = std::max((limit_ - std::min(limit_, live_)) / 2, limit_ / 16);
   allowed_ = std::min(std::max(least_, live_), room);
 }
 

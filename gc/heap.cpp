@@ -112,13 +112,15 @@ Value Heap::allocateSlowly(Header header) {
 Word* Heap::takeOld(std::size_t words) {
   Word* object = nullptr;
   if (words <= largeWords) {
+    // Only one call of C++ code can take so much between collections, as it reads a message.
+    requireFit(state_->old.allocatedBytes() / 2);
     object = state_->allocateSurely(words + 1);
   } else {
     requireFit(words * sizeof(Word));
     object = state_->old.allocate(words + 1);
   }
   if (object == nullptr) {
-    state_->exhausted(words * sizeof(Word));
+    throw OutOfMemory();
   }
   if (state_->isDue() || (words > largeWords && !hasRoomFor(0))) {
     requestMajorCollection();
@@ -217,7 +219,7 @@ bool Heap::hasRoomFor(std::size_t bytes) const {
 
 void Heap::requireFit(std::size_t bytes) const {
   if (bytes > state_->budget.ceiling()) {
-    state_->exhausted(bytes);
+    throw OutOfMemory();
   }
 }
 
@@ -280,7 +282,7 @@ void Heap::collectMajor() {
   });
 
   const std::size_t live = state.budget.liveBytes();
-  if (live / 2 > state.budget.limit()) {
+  if (wasOverfull && live > before && before / 2 > state.budget.limit()) {
     state.exhausted(live);
   }
   if ((wasOverfull && !isOverfull()) || (live < before / 4 && before - live > steepFallBytes)) {

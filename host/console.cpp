@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/descriptor.hpp"
+#include "interp/basis/primitives.hpp"
 
 namespace paraml::host {
 namespace {
@@ -17,7 +18,9 @@ constexpr auto longestDelay = std::chrono::milliseconds(20);
 }  // namespace
 
 Console::Console(int output, int error)
-    : lanes_{Lane{output, isatty(output) != 0}, Lane{error, isatty(error) != 0}} {}
+    : lanes_{Lane{output, isatty(output) != 0}, Lane{error, isatty(error) != 0}} {
+  interp::letWritesFail();
+}
 
 void Console::writeMain(Stream stream, std::string_view text) {
   unflushed_ = true;

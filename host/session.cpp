@@ -107,7 +107,8 @@ int Session::finish(int status) {
     console_.say(Stream::Error, describeCollections("the host", machine_.heap().statistics()));
   }
   console_.flush(true);
-  return request ? static_cast<int>(request->status) : status;
+  status = request ? static_cast<int>(request->status) : status;
+  return status == 0 && cell_.ending().lostOutput() ? failureStatus : status;
 }
 
 void Session::writeMain(Stream stream, std::string_view text) {

@@ -9,6 +9,10 @@
 //   the primitive asked to. NewArray and NewBytes likewise collect after they allocate.
 // - Raise, and an operation that overflows, trace while their position has `tracesLeft`, and
 //   otherwise set the fiber's origin to it.
+//
+// They may differ in where exactly they run out of memory. StackOverflow is raised at a call.
+// OutOfMemory is raised where a primitive, NewArray or NewBytes throws std::bad_alloc or is
+// followed by a collection that blames this fiber, and otherwise no later than the next Fuel.
 #pragma once
 
 #include <memory>

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <new>
-#include <string>
 #include <utility>
 
 #include "interp/engine.hpp"
+#include "interp/operations.hpp"
 
 namespace paraml::interp {
 
@@ -42,10 +42,13 @@ EngineFiber::EngineFiber(EngineContext& context, World& world, std::size_t stack
 EngineFiber::~EngineFiber() {
   context_.fibers.remove(*this);
   context_.stacks.give(stack_);
+  if (hasFilledHeap_) {
+    context_.heap.requestMajorCollection();
+  }
 }
 
 Stop EngineFiber::run(std::int64_t& fuel) {
-  if (isFinal(stop_) || exhausted_) {
+  if (isFinal(stop_)) {
     return stop_;
   }
   // Also when a primitive throws, no fiber is left marked as running.
@@ -56,6 +59,9 @@ Stop EngineFiber::run(std::int64_t& fuel) {
   running.fibers.running_ = this;
   running.fibers.markRecent(*this);
 
+  if (isBlamed()) {
+    fuel = std::min<std::int64_t>(fuel, 0);
+  }
   stop_ = resume(fuel);
   if (isFinal(stop_)) {
     context_.stacks.give(std::exchange(stack_, {}));
@@ -64,8 +70,12 @@ Stop EngineFiber::run(std::int64_t& fuel) {
 }
 
 Trace& EngineFiber::beginTrace(CodePosition origin, gc::Value exception) {
-  constexpr std::size_t mostKept = 4;
   --origin.unit->tracesLeft[origin.position];
+  return addTrace(origin, exception);
+}
+
+Trace& EngineFiber::addTrace(CodePosition origin, gc::Value exception) {
+  constexpr std::size_t mostKept = 4;
   origin_ = {};
   traces_.emplace_front(stampOf(exception), Trace(origin));
   if (std::cmp_greater(std::ranges::distance(traces_), mostKept)) {
@@ -80,25 +90,51 @@ Trace EngineFiber::traceOf(gc::Value exception) const {
   return origin_.unit == nullptr && found != traces_.end() ? found->second : Trace(origin_);
 }
 
+bool EngineFiber::isBlamed() const {
+  return context_.fibers.blame_.isOn(account_);
+}
+
+EngineFiber::Shortage EngineFiber::runOut(std::int64_t stamp, const Walk& walk) {
+  const gc::Value exception = makeException(context_.heap, stamp);
+  Trace* trace = nullptr;
+  walk([&](CodePosition position) {
+    if (trace == nullptr && position.position != 0) {
+      trace = &addTrace(position, exception);
+      return true;
+    }
+    return trace == nullptr || trace->addCaller(position);
+  });
+  if (trace == nullptr) {
+    addTrace({}, exception);
+  }
+
+  hasOverflowed_ = hasOverflowed_ || stamp == code::stackOverflowStamp;
+  if (stamp != code::outOfMemoryStamp || !isBlamed()) {
+    return {exception, false};
+  }
+  Blame& blame = context_.fibers.blame_;
+  const bool endsFiber = blame.isPastHandling();
+  blame.clear(account_);
+  // What the exception lets go of should not wait for the next collection that is due.
+  hasFilledHeap_ = true;
+  context_.heap.requestMajorCollection();
+  return {exception, endsFiber};
+}
+
 gc::Word* EngineFiber::moveStack(gc::Word* top, std::size_t room) {
   const auto used = static_cast<std::size_t>(stack_.end - top);
   if (used + room <= stack_.words() && used > mostWordsMovedForTests) {
     return top;
   }
-  const std::size_t needed = std::max(used + room, stack_.words());
-  const std::size_t limit = context_.options.stackLimitBytes;
-  const bool allowed = needed * sizeof(gc::Word) <= limit;
-  const StackMemory memory = allowed ? context_.stacks.take(needed) : StackMemory{};
+  const bool grows = used + room > stack_.words();
+  if (grows && context_.stacks.extend(stack_, used + room)) {
+    return top;
+  }
+  const StackMemory memory = context_.stacks.take(std::max(used + room, stack_.words()));
   if (memory.begin != nullptr) {
     return replaceStack(top, memory);
   }
-  exhausted_ = true;
-  const std::string cause =
-      allowed ? "out of memory for the stack of a process"
-              : "stack overflow: a process needs more than " + std::to_string(limit >> 20U) + " MB";
-  world_.write(StandardStream::Error, "paraml: " + cause + "; is a recursion endless?\n");
-  world_.outOfStack();
-  return nullptr;
+  return grows ? nullptr : top;
 }
 
 gc::Word* EngineFiber::trimStack(gc::Word* top, std::size_t room) {
@@ -108,6 +144,7 @@ gc::Word* EngineFiber::trimStack(gc::Word* top, std::size_t room) {
     return top;
   }
   const StackMemory memory = context_.stacks.take(needed);
+  hasOverflowed_ = false;
   return memory.begin == nullptr ? top : replaceStack(top, memory);
 }
 
@@ -131,7 +168,7 @@ void EngineFiber::visit(gc::RootVisitor& visitor) {
   }
 }
 
-FiberRegistry::FiberRegistry(gc::Heap& heap) : heap_(heap) {
+FiberRegistry::FiberRegistry(gc::Heap& heap) : heap_(heap), blame_(heap) {
   heap_.addRoots(*this);
 }
 
@@ -141,19 +178,29 @@ FiberRegistry::~FiberRegistry() {
 
 void FiberRegistry::visitRoots(gc::RootVisitor& visitor) {
   if (!visitor.isMinor()) {
-    for (EngineFiber* fiber : all_) {
-      fiber->visit(visitor);
-    }
+    weighAll(visitor);
     return;
   }
   for (EngineFiber* fiber : recent_) {
     fiber->visit(visitor);
     fiber->indexInRecent_ = EngineFiber::absent;
+    fiber->account_.hasRun = true;
   }
   recent_.clear();
   if (running_ != nullptr) {
     markRecent(*running_);
   }
+}
+
+void FiberRegistry::weighAll(gc::RootVisitor& visitor) {
+  blame_.beginWeighing();
+  std::size_t reached = visitor.reachedBytes();
+  for (EngineFiber* fiber : all_) {
+    fiber->visit(visitor);
+    const std::size_t before = std::exchange(reached, visitor.reachedBytes());
+    blame_.weigh(fiber->account_, reached - before);
+  }
+  blame_.endWeighing(running_ != nullptr ? &running_->account_ : nullptr);
 }
 
 void FiberRegistry::add(EngineFiber& fiber) {
@@ -171,6 +218,7 @@ void FiberRegistry::remove(EngineFiber& fiber) {
       fibers.pop_back();
     }
   };
+  blame_.clear(fiber.account_);
   removeFrom(all_, &EngineFiber::indexInAll_);
   removeFrom(recent_, &EngineFiber::indexInRecent_);
 }

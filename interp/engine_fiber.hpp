@@ -5,10 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <forward_list>
+#include <functional>
 #include <utility>
 #include <vector>
 
 #include "gc/heap.hpp"
+#include "interp/blame.hpp"
 #include "interp/machine.hpp"
 #include "interp/primitive.hpp"
 #include "interp/stack.hpp"
@@ -42,13 +44,28 @@ class EngineFiber : public Fiber {
   /// and gives the new top. A stack that is too small at least doubles; one that is not keeps its
   /// size, and moves only if it is shallow, which serves `MachineOptions::moveStacks`.
   ///
-  /// Gives null if the stack would pass its limit. The world has then been told to end the
-  /// program, and the engine stops with Parked, leaving frames that `visitFrames` can still walk.
+  /// Gives null if it must grow and cannot. The engine then raises StackOverflow.
   gc::Word* moveStack(gc::Word* top, std::size_t room);
 
   /// The same, but only if that gives back most of a large stack; otherwise gives `top`. For a
-  /// fiber that parks. `room` must cover whatever the frames in use may write below `top`.
+  /// fiber that parks or `hasOverflowed`. `room` must cover whatever the frames in use may write
+  /// below `top`.
   gc::Word* trimStack(gc::Word* top, std::size_t room);
+  bool hasOverflowed() const { return hasOverflowed_; }
+
+  /// Whether the heap is overfull, and this fiber must raise OutOfMemory.
+  bool isBlamed() const;
+
+  /// Shows where the fiber stands, and then its callers.
+  using Walk = std::function<void(const PositionVisitor&)>;
+
+  struct Shortage {
+    gc::Value exception;
+    bool endsFiber;  ///< It is to pass every handler
+  };
+
+  /// Makes StackOverflow or OutOfMemory, with its trace, for the engine to raise.
+  Shortage runOut(std::int64_t stamp, const Walk& walk);
 
  protected:
   /// The stack starts with at least `stackWords`.
@@ -73,6 +90,7 @@ class EngineFiber : public Fiber {
   static constexpr std::uint32_t absent = ~std::uint32_t{0};
 
   void visit(gc::RootVisitor& visitor);
+  Trace& addTrace(CodePosition origin, gc::Value exception);
   gc::Word* replaceStack(gc::Word* top, StackMemory memory);
 
   EngineContext& context_;
@@ -82,10 +100,12 @@ class EngineFiber : public Fiber {
   CodePosition origin_;  ///< Of the latest raise, unless that was traced
   /// The latest first, by stamp. A handler may raise and catch others before it passes one on.
   std::forward_list<std::pair<gc::Word, Trace>> traces_;
+  Blame::Account account_;
   std::uint32_t indexInAll_ = absent;
   std::uint32_t indexInRecent_ = absent;
   Stop stop_ = Stop::OutOfFuel;
-  bool exhausted_ = false;
+  bool hasOverflowed_ = false;  ///< Since its stack was last trimmed
+  bool hasFilledHeap_ = false;
 };
 
 /// Every fiber, and apart from them those that a minor collection must see.
@@ -107,8 +127,10 @@ class FiberRegistry final : public gc::RootSet {
   void add(EngineFiber& fiber);
   void remove(EngineFiber& fiber);
   void markRecent(EngineFiber& fiber);
+  void weighAll(gc::RootVisitor& visitor);
 
   gc::Heap& heap_;
+  Blame blame_;
   std::vector<EngineFiber*> all_;
   std::vector<EngineFiber*> recent_;
   EngineFiber* running_ = nullptr;

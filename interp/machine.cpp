@@ -5,6 +5,7 @@
 
 #include "interp/basis/primitives.hpp"
 #include "interp/engine.hpp"
+#include "interp/operations.hpp"
 #include "interp/portable/portable_engine.hpp"
 
 #ifdef PARAML_NATIVE_ENGINE
@@ -26,6 +27,19 @@ std::unique_ptr<Engine> makeEngine(EngineContext& context) {
 #endif
 }
 
+class FailedFiber final : public Fiber {
+ public:
+  explicit FailedFiber(gc::Root exception) : exception_(std::move(exception)) {}
+
+  Stop run(std::int64_t& /*fuel*/) override { return Stop::Raised; }
+  gc::Value result() const override { return exception_.get(); }
+  Trace traceOf(gc::Value /*exception*/) const override { return {}; }
+  void visitPositions(const PositionVisitor& /*visit*/) const override {}
+
+ private:
+  gc::Root exception_;
+};
+
 PrimitiveTable withBasis(PrimitiveTable primitives) {
   addBasisPrimitives(primitives);
   return primitives;
@@ -42,7 +56,11 @@ EngineKind defaultEngine() {
 }
 
 EngineContext::EngineContext(Machine& machine, const MachineOptions& options)
-    : machine(machine), options(options), heap(options.heap), fibers(heap) {}
+    : machine(machine),
+      options(options),
+      heap(options.heap),
+      stacks(options.stackLimitBytes),
+      fibers(heap) {}
 
 struct Machine::Parts {
   Parts(Machine& machine, const MachineOptions& options, PrimitiveTable primitives)
@@ -70,6 +88,12 @@ CodeStore& Machine::code() {
 
 std::unique_ptr<Fiber> Machine::start(gc::Value closure, gc::Value argument, World& world) {
   return parts_->engine->start(closure, argument, world);
+}
+
+std::unique_ptr<Fiber> Machine::startOutOfMemory() {
+  heap().collectAll();
+  return std::make_unique<FailedFiber>(
+      gc::Root(heap(), makeException(heap(), code::outOfMemoryStamp)));
 }
 
 }  // namespace paraml::interp

@@ -62,6 +62,9 @@ class Machine {
   /// A fiber that will apply `closure` to `argument`. Argument and result are Words.
   std::unique_ptr<Fiber> start(gc::Value closure, gc::Value argument, World& world);
 
+  /// Stands for a fiber whose closure or argument did not fit: it raises OutOfMemory at once.
+  std::unique_ptr<Fiber> startOutOfMemory();
+
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

@@ -118,9 +118,10 @@ Header headerFor(Kind kind, std::span<const code::Operand> fields, Word tag) {
   return Header::fixed(kind, fields.size(), static_cast<Word>(scanned), tag);
 }
 
-Value makeOverflow(gc::Heap& heap) {
-  const Value stamp = Value::fromInt(code::overflowStamp);
-  return heap.makeRecord({stamp, heap.makeRecord({heap.makeString("Overflow"), stamp})});
+Value makeException(gc::Heap& heap, std::int64_t stamp) {
+  const Value number = Value::fromInt(stamp);
+  return heap.makeRecord(
+      {number, heap.makeRecord({heap.makeString(code::engineExceptions[stamp]), number})});
 }
 
 bool equalDeep(Value left, Value right, std::int64_t& fuel) {

@@ -20,8 +20,8 @@ constexpr std::size_t wordsPerFuel = 4;
 /// Objects whose headers differ in any other bit are unequal, at no cost in fuel.
 constexpr gc::Word bitsIgnoredByEquality = gc::Header::staticBit | gc::Header::deepBit;
 
-/// The exception Overflow.
-gc::Value makeOverflow(gc::Heap& heap);
+/// One of code::engineExceptions.
+gc::Value makeException(gc::Heap& heap, std::int64_t stamp);
 
 /// ML's `=`, in constant C stack. It does not allocate in the heap. Operands that have the same
 /// bits, or of which one is immediate, cost no fuel, so an engine may settle those itself. Nor do

@@ -40,6 +40,7 @@ class World {
   struct SimulatedTimes {
     std::chrono::nanoseconds start;  ///< Of the run
     std::chrono::nanoseconds busy;   ///< Of this cell
+    std::int64_t cell;
   };
   /// Nothing on a real machine.
   virtual std::optional<SimulatedTimes> simulatedTimes() { return std::nullopt; }
@@ -62,9 +63,6 @@ class World {
 
   /// Ends the whole program. The primitive then parks, and is never woken.
   virtual void exit(int status, bool runActions) = 0;
-
-  /// The stack has passed its limit. The fiber then parks, and must never be woken.
-  virtual void outOfStack() { exit(1, false); }
 
   /// The Basis's own record of the standard streams that this process has closed or redirected.
   /// It holds roots, and so must not outlast the heap.

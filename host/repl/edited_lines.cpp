@@ -18,8 +18,32 @@ namespace {
 constexpr std::size_t tabColumns = 8;
 constexpr const char* indentation = "  ";
 
+/// While this is on, the terminal puts what is pasted between two marks, the first of which is
+/// bound as a key. It is off while ML runs, since ML may read the terminal.
+void markPastes(bool on) {
+  fmt::print("\x1b[?2004{}", on ? 'h' : 'l');
+  std::fflush(stdout);
+}
+constexpr std::wstring_view endOfPaste = L"\x1b[201~";
+
+/// Terminals paste a line's end as a carriage return. Other control characters are left out.
+std::wstring asTyped(std::wstring_view pasted) {
+  std::wstring text;
+  wchar_t previous = 0;
+  for (const wchar_t character : pasted) {
+    if (character == L'\r' || (character == L'\n' && previous != L'\r')) {
+      text += L'\n';
+    } else if (character >= L' ' || character == L'\t') {
+      text += character;
+    }
+    previous = character;
+  }
+  return text.erase(text.find_last_not_of(L'\n') + 1);
+}
+
 /// Beside the keys of Emacs, which libedit has.
-constexpr std::array<std::pair<const char*, const char*>, 8> extraKeys{{
+constexpr std::array<std::pair<const char*, const char*>, 9> extraKeys{{
+    {"\\e[200~", "paraml-paste"},
     {"^I", "paraml-complete"},
     {"^R", "em-inc-search-prev"},
     {"^W", "ed-delete-prev-word"},
@@ -58,6 +82,9 @@ class EditedLines final : public Lines {
     el_set(
         editor, EL_ADDFN, "paraml-complete", "Complete a name",
         +[](EditLine* from, int /*key*/) { return of(from).onTab(); });
+    el_set(
+        editor, EL_ADDFN, "paraml-paste", "Insert what is pasted",
+        +[](EditLine* from, int /*key*/) { return of(from).onPaste(); });
     for (const auto& [key, function] : extraKeys) {
       el_set(editor, EL_BIND, key, function, nullptr);
     }
@@ -79,7 +106,9 @@ class EditedLines final : public Lines {
     tcgetattr(STDIN_FILENO, &editingMode_);
     drawn_ = true;
     int count = 0;
+    markPastes(true);
     const char* text = el_gets(editor_.get(), &count);
+    markPastes(false);
     drawn_ = false;
     if (failure_) {
       std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -164,6 +193,7 @@ class EditedLines final : public Lines {
   void restore() {
     if (signals_.takeDisturbance()) {
       tcsetattr(STDIN_FILENO, TCSADRAIN, &editingMode_);
+      markPastes(true);
       erase();
       el_resize(editor_.get());
     }
@@ -172,6 +202,20 @@ class EditedLines final : public Lines {
       el_set(editor_.get(), EL_REFRESH);
       drawn_ = true;
     }
+  }
+
+  unsigned char onPaste() {
+    std::wstring pasted;
+    while (!pasted.ends_with(endOfPaste)) {
+      wchar_t key = 0;
+      if (readKey(key) == 0) {
+        return CC_EOF;
+      }
+      pasted += key;
+    }
+    pasted.resize(pasted.size() - endOfPaste.size());
+    el_winsertstr(editor_.get(), asTyped(pasted).c_str());
+    return CC_REFRESH;
   }
 
   unsigned char onTab() {

@@ -11,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include "interp/basis/descriptor_supply.hpp"
 #include "interp/basis/file.hpp"
 #include "interp/basis/groups.hpp"
 #include "interp/basis/path.hpp"
@@ -44,12 +45,12 @@ struct Pipe {
   Descriptor reading;
   Descriptor writing;
 
-  bool open() {
+  Int open(gc::Heap& heap) {
     std::array ends{-1, -1};
-    const bool opened = pipe2(ends.data(), O_CLOEXEC) == 0;
+    const Int result = noteDescriptor(heap, pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[1] : -1);
     reading.reset(ends[0]);
     writing.reset(ends[1]);
-    return opened;
+    return result;
   }
 };
 
@@ -158,6 +159,7 @@ class Launch {
     posix_spawnattr_init(&attributes_);
     posix_spawnattr_setsigmask(&attributes_, &signals);
     sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
     posix_spawnattr_setsigdefault(&attributes_, &signals);
     posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   }
@@ -210,8 +212,10 @@ Value startPiped(PrimitiveCall& call, std::string_view program, Value arguments,
                  Value environment) {
   Pipe input;
   Pipe output;
-  if (!input.open() || !output.open()) {
-    return outcome::failure();
+  for (Pipe* pipe : {&input, &output}) {
+    if (const Int result = pipe->open(*call.heap); result < 0) {
+      return outcome::failure(result);
+    }
   }
   Launch launch(call.world->workingFolder());
   launch.redirect(STDIN_FILENO, input.reading.number());

@@ -6,9 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <new>
+
+#include "interp/basis/data.hpp"
+#include "interp/basis/primitives.hpp"
 
 namespace paraml::interp::basis {
 namespace {
@@ -34,25 +37,7 @@ bool becomesReady(int descriptor, short events, int milliseconds) {
   return uninterrupted([&] { return poll(&request, 1, milliseconds); }) != 0;
 }
 
-Int writeSome(int descriptor, std::string_view bytes) {
-  return uninterrupted([&] { return write(descriptor, bytes.data(), bytes.size()); });
-}
-
-/// A pipe whose reader has gone gives EPIPE, for ML to handle, and not a signal that ends the cell.
-Int writeWithoutSignal(int descriptor, std::string_view bytes) {
-  sigset_t brokenPipe;
-  sigemptyset(&brokenPipe);
-  sigaddset(&brokenPipe, SIGPIPE);
-  sigset_t saved;
-  pthread_sigmask(SIG_BLOCK, &brokenPipe, &saved);
-  const Int result = writeSome(descriptor, bytes);
-  if (result < static_cast<Int>(bytes.size())) {
-    const timespec atOnce{};
-    sigtimedwait(&brokenPipe, nullptr, &atOnce);
-  }
-  pthread_sigmask(SIG_SETMASK, &saved, nullptr);
-  return result;
-}
+bool hasLostOutput = false;
 
 }  // namespace
 
@@ -60,13 +45,15 @@ File::File(int descriptor, std::string name, Access access)
     : descriptor_(descriptor),
       name_(std::move(name)),
       access_(access),
-      buffer_(std::make_unique_for_overwrite<char[]>(capacity)) {
+      ownBuffer_(std::make_unique_for_overwrite<char[]>(capacity)),
+      buffer_(ownBuffer_.get()) {
   struct stat status{};
   regular_ = fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
   if (access_ == Access::Append && regular_) {
     lseek(descriptor_, 0, SEEK_END);
   }
   if (isOutput()) {
+    letWritesFail();
     settings_.mode = !regular_ && isatty(descriptor_) != 0 ? BufferMode::Line : BufferMode::Block;
     entry_ = openOutputs().insert(openOutputs().end(), this);
   }
@@ -90,7 +77,7 @@ File& File::emptyInput() {
 }
 
 bool File::isReady() const {
-  if (regular_ || (!isOutput() && (start_ < end_ || atEnd_))) {
+  if (regular_ || (!isOutput() && (marks_->start < marks_->end || atEnd_))) {
     return true;
   }
   return becomesReady(descriptor_, isOutput() ? POLLOUT : POLLIN, 0);
@@ -99,30 +86,53 @@ bool File::isReady() const {
 // Asking first serves a descriptor that must be left blocking, such as standard input, and a named
 // pipe that no writer has yet opened, where a read would report an end.
 Int File::fill() {
-  if (start_ == end_ && !atEnd_) {
+  if (marks_->start == marks_->end && !atEnd_) {
     if (!isReady()) {
       return outcome::again;
     }
-    const Int count = uninterrupted([&] { return read(descriptor_, buffer_.get(), capacity); });
+    const Int count = uninterrupted([&] { return read(descriptor_, buffer_, capacity); });
     if (count < 0) {
       return count;
     }
-    start_ = 0;
-    end_ = count;
+    marks_->start = 0;
+    marks_->end = count;
     atEnd_ = count == 0;
   }
-  return static_cast<Int>(end_ - start_);
+  return static_cast<Int>(marks_->end - marks_->start);
 }
 
 std::size_t File::accept(std::string_view bytes) {
-  const std::size_t count = std::min(bytes.size(), capacity - end_);
-  std::memcpy(buffer_.get() + end_, bytes.data(), count);
-  end_ += count;
+  const std::size_t count = std::min(bytes.size(), capacity - marks_->end);
+  std::memcpy(buffer_ + marks_->end, bytes.data(), count);
+  marks_->end += count;
   return count;
 }
 
+Value File::openWindow(gc::Heap& heap) {
+  using gc::Header;
+  if (settings_.state == StreamState::Closed) {
+    return none;
+  }
+  if (ownBuffer_) {
+    const auto array = [&](gc::Kind kind, std::size_t length) {
+      return heap.allocateOld(Header::sequence(kind, length).with(Header::mutableBit));
+    };
+    const Value marks = array(gc::Kind::Raw64, sizeof(Marks) / sizeof(gc::Word));
+    const Value bytes = array(gc::Kind::Bytes, capacity);
+    window_ = gc::Root(heap, some(heap, heap.makeRecord({marks, bytes})));
+    std::ranges::copy(buffered(), bytes.bytes() + ownMarks_.start);
+    marks_ = new (marks.fields()) Marks(ownMarks_);
+    buffer_ = bytes.bytes();
+    ownBuffer_.reset();
+  }
+  const bool takesBytes =
+      isOutput() && settings_.state == StreamState::Active && settings_.mode == BufferMode::Block;
+  marks_->limit = takesBytes ? capacity : 0;
+  return window_.get();
+}
+
 Int File::drain() {
-  while (start_ < end_) {
+  while (marks_->start < marks_->end) {
     const Int count = send(buffered());
     if (count < 0) {
       return count;
@@ -134,7 +144,7 @@ Int File::drain() {
 }
 
 Int File::send(std::string_view bytes) {
-  return regular_ ? writeSome(descriptor_, bytes) : writeWithoutSignal(descriptor_, bytes);
+  return uninterrupted([&] { return write(descriptor_, bytes.data(), bytes.size()); });
 }
 
 Int File::position() const {
@@ -162,7 +172,12 @@ Int File::close() {
   }
   settings_.state = StreamState::Closed;
   discard();
-  buffer_.reset();
+  shutWindow();
+  ownBuffer_.reset();
+  marks_ = &ownMarks_;
+  discard();
+  window_ = {};
+  buffer_ = nullptr;
   if (isOutput()) {
     openOutputs().erase(entry_);
   }
@@ -175,10 +190,11 @@ void File::drainAll() {
   }
 }
 
-void File::finishAll() {
+bool File::finishAll() {
   for (File* file : openOutputs()) {
     file->finish();
   }
+  return !hasLostOutput;
 }
 
 void File::finish() {
@@ -190,6 +206,7 @@ void File::finish() {
   if (result < 0) {
     std::fprintf(stderr, "paraml: the end of %s was not written: %s\n", name_.c_str(),
                  std::strerror(static_cast<int>(-result)));
+    hasLostOutput = true;
     discard();
   }
 }

@@ -51,27 +51,28 @@ class File final : public gc::External {
   bool isReady() const;
 
   /// What has been read and not taken, or accepted and not written.
-  std::string_view buffered() const { return {buffer_.get() + start_, end_ - start_}; }
+  std::string_view buffered() const {
+    return {buffer_ + marks_->start, marks_->end - marks_->start};
+  }
 
   /// Reads if the buffer is empty. Gives the number of bytes there, which is 0 at an end until
   /// `passEnd` is called.
   Int fill();
-  void consume(std::size_t count) { start_ += count; }
+  void consume(std::size_t count) { marks_->start += count; }
   void passEnd() { atEnd_ = false; }
 
   /// Buffers as much as there is room for, and gives that count.
   std::size_t accept(std::string_view bytes);
-  bool acceptByte(char byte) {
-    if (end_ == capacity) {
-      return false;
-    }
-    buffer_[end_++] = byte;
-    return true;
-  }
+
+  /// Moves the buffer and its marks into the heap, if they are not yet there, so that ML can take
+  /// and put single bytes without a call. Gives an InternalFile.window option: none once closed.
+  Value openWindow(gc::Heap& heap);
+  /// ML puts no more bytes by itself until the window is opened again.
+  void shutWindow() { marks_->limit = 0; }
 
   /// Writes out the buffer. What could not be written stays there.
   Int drain();
-  void discard() { start_ = end_ = 0; }
+  void discard() { marks_->start = marks_->end = 0; }
 
   /// One write, past the buffer.
   Int send(std::string_view bytes);
@@ -87,10 +88,18 @@ class File final : public gc::External {
   /// file's own process next writes.
   static void drainAll();
 
-  /// Drains every output file, waiting if need be, and reports failures on standard error.
-  static void finishAll();
+  /// Drains every output file, waiting if need be, and reports failures on standard error. False
+  /// if there has been any such report, now or when a file was collected.
+  static bool finishAll();
 
  private:
+  /// Indices of the buffer, which holds the bytes from `start` up to `end`.
+  struct Marks {
+    std::size_t start = 0;
+    std::size_t end = 0;
+    std::size_t limit = 0;  ///< ML may put a byte at `end` if that is less than this
+  };
+
   void finish();
 
   int descriptor_;
@@ -99,9 +108,11 @@ class File final : public gc::External {
   StreamSettings settings_;
   bool regular_ = false;
   bool atEnd_ = false;
-  std::unique_ptr<char[]> buffer_;
-  std::size_t start_ = 0;
-  std::size_t end_ = 0;
+  std::unique_ptr<char[]> ownBuffer_;
+  Marks ownMarks_;
+  gc::Root window_;  ///< Takes the place of those two, with objects that never move
+  char* buffer_;
+  Marks* marks_ = &ownMarks_;
   std::list<File*>::iterator entry_;  ///< Among the open output files, if it is one
 };
 

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "interp/basis/descriptor_supply.hpp"
 #include "interp/basis/groups.hpp"
 #include "interp/basis/outcome.hpp"
 #include "interp/basis/path.hpp"
@@ -38,8 +39,9 @@ Folder& folderOf(Value handle) {
 
 Value openFolder(PrimitiveCall& call, std::string_view path) {
   DIR* stream = opendir(systemPath(call, path).c_str());
-  if (stream == nullptr) {
-    return outcome::failure();
+  if (const Int result = noteDescriptor(*call.heap, stream != nullptr ? dirfd(stream) : -1);
+      result < 0) {
+    return outcome::failure(result);
   }
   return call.heap->makeExternal(std::make_unique<Folder>(stream, path));
 }
@@ -159,8 +161,8 @@ Value makeTemporary(PrimitiveCall& call) {
   std::string path =
       systemPath(call, folder != nullptr && *folder != '\0' ? folder : P_tmpdir) + "/paraml-XXXXXX";
   const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-  if (descriptor < 0) {
-    return outcome::failure();
+  if (const Int result = noteDescriptor(*call.heap, descriptor); result < 0) {
+    return outcome::failure(result);
   }
   close(descriptor);
   return call.heap->makeString(path);

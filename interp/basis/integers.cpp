@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <climits>
+#include <cmath>
 #include <cstring>
 #include <string>
 
@@ -103,12 +105,29 @@ void chargeProduct(PrimitiveCall& call, Int limbs, Int otherLimbs) {
   call.charge(std::max(limbs, otherLimbs) * std::min({limbs, otherLimbs, quadraticLimbs}));
 }
 
+/// GMP ends the OS process if it has no memory, or if a result has more limbs than an int counts.
+/// So a long result is refused beforehand. Multiplying takes a few times its size as scratch.
+void requireFit(const PrimitiveCall& call, double limbs) {
+  constexpr double usualLimbs = 1U << 14U;
+  constexpr double mostLimbs = INT_MAX - 64;
+  constexpr std::size_t scratchFactor = 4;
+  if (limbs > mostLimbs) {
+    throw gc::OutOfMemory();
+  }
+  if (limbs > usualLimbs) {
+    call.heap->requireFit(static_cast<std::size_t>(limbs) * sizeof(mp_limb_t) * scratchFactor);
+  }
+}
+
 enum class Cost : std::uint8_t { Linear, Product };
 
 template <void (*Operation)(mpz_ptr, mpz_srcptr, mpz_srcptr), Cost Class>
 Value binary(PrimitiveCall& call, Value left, Value right) {
   const Operand a(left);
   const Operand b(right);
+  if constexpr (Operation == mpz_mul) {
+    requireFit(call, static_cast<double>(a.limbs() + b.limbs()));
+  }
   Operation(first.get(), a.get(), b.get());
   chargeProduct(call, std::max(a.limbs(), b.limbs()),
                 Class == Cost::Product ? std::min(a.limbs(), b.limbs()) : 1);
@@ -136,14 +155,22 @@ Int bitLength(Value n) {
 }
 
 Value power(PrimitiveCall& call, Value base, Int exponent) {
-  mpz_pow_ui(first.get(), Operand(base).get(), exponent);
+  const Operand operand(base);
+  long scale = 0;
+  const double fraction = std::abs(mpz_get_d_2exp(&scale, operand.get()));
+  const double bits = static_cast<double>(scale) + std::log2(fraction);
+  requireFit(call, bits * static_cast<double>(exponent) / GMP_NUMB_BITS);
+  mpz_pow_ui(first.get(), operand.get(), exponent);
   const auto limbs = static_cast<Int>(mpz_size(first.get()));
   chargeProduct(call, limbs, limbs);
   return first.take(call);
 }
 
 Value shiftLeft(PrimitiveCall& call, Value n, Int distance) {
-  mpz_mul_2exp(first.get(), Operand(n).get(), distance);
+  const Operand operand(n);
+  const Int limbs = operand.limbs() + distance / GMP_NUMB_BITS;
+  requireFit(call, static_cast<double>(limbs));
+  mpz_mul_2exp(first.get(), operand.get(), distance);
   return first.take(call);
 }
 
@@ -188,7 +215,9 @@ Value format(PrimitiveCall& call, Value n, int base) {
     return makeNumeral(*call.heap, text.data(), end, base);
   }
   const Operand operand(n);
-  std::string text(mpz_sizeinbase(operand.get(), base) + 2, '\0');
+  const std::size_t length = mpz_sizeinbase(operand.get(), base) + 2;
+  call.heap->requireFit(length);
+  std::string text(length, '\0');
   mpz_get_str(text.data(), base, operand.get());
   chargeProduct(call, operand.limbs(), operand.limbs());
   return makeNumeral(*call.heap, text.data(), text.data() + std::strlen(text.data()), base);

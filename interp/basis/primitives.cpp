@@ -1,5 +1,7 @@
 #include "interp/basis/primitives.hpp"
 
+#include <csignal>
+
 #include "interp/basis/adapt.hpp"
 #include "interp/basis/file.hpp"
 #include "interp/basis/groups.hpp"
@@ -34,8 +36,13 @@ void addBasisPrimitives(PrimitiveTable& table) {
   basis::addGraphPrimitives(table);
 }
 
-void flushOpenFiles() {
-  basis::File::finishAll();
+bool flushOpenFiles() {
+  return basis::File::finishAll();
+}
+
+void letWritesFail() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 }  // namespace paraml::interp

@@ -6,6 +6,7 @@
 #include <array>
 #include <chrono>
 
+#include "interp/basis/descriptor_supply.hpp"
 #include "interp/basis/file.hpp"
 #include "interp/basis/groups.hpp"
 #include "interp/basis/path.hpp"
@@ -50,6 +51,14 @@ class Stream {
     return isStandard() ? changes().settings[number()] : file().settings();
   }
 
+  /// Output through the file's window does not look at the settings.
+  StreamSettings& change() const {
+    if (!isStandard()) {
+      file().shutWindow();
+    }
+    return settings();
+  }
+
   gc::Root& redirection() const { return changes().redirections[number()]; }
 
   /// Passes on the outcome of an operation on the file, parking first if it should be awaited.
@@ -89,8 +98,10 @@ bool isNamedPipe(const std::string& path) {
 Value openFile(PrimitiveCall& call, std::string_view name, Access access) {
   constexpr std::array flags{O_RDONLY, O_WRONLY | O_CREAT | O_TRUNC, O_WRONLY | O_CREAT | O_APPEND};
   const std::string path = systemPath(call, name);
-  const Int descriptor = outcome::of(open(
-      path.c_str(), flags.at(static_cast<int>(access)) | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0666));
+  const Int descriptor = noteDescriptor(
+      *call.heap,
+      open(path.c_str(), flags.at(static_cast<int>(access)) | O_CLOEXEC | O_NONBLOCK | O_NOCTTY,
+           0666));
   if (descriptor == -ENXIO && isNamedPipe(path)) {
     // The pipe has no reader yet, and the system gives no notice when one comes.
     call.world->wakeAt(call.world->now() + std::chrono::milliseconds(5));
@@ -118,7 +129,7 @@ StreamState state(PrimitiveCall& call, Value handle) {
 }
 
 void detach(PrimitiveCall& call, Value handle) {
-  Stream(call, handle).settings().state = StreamState::Detached;
+  Stream(call, handle).change().state = StreamState::Detached;
 }
 
 BufferMode mode(PrimitiveCall& call, Value handle) {
@@ -126,7 +137,7 @@ BufferMode mode(PrimitiveCall& call, Value handle) {
 }
 
 void setMode(PrimitiveCall& call, Value handle, BufferMode mode) {
-  Stream(call, handle).settings().mode = mode;
+  Stream(call, handle).change().mode = mode;
 }
 
 Value name(PrimitiveCall& call, Value handle) {
@@ -211,6 +222,10 @@ Int next(PrimitiveCall& call, Value handle) {
   return byte;
 }
 
+Value window(PrimitiveCall& call, Value handle) {
+  return Stream(call, handle).file().openWindow(*call.heap);
+}
+
 Int accept(PrimitiveCall& call, Value handle, std::string_view text, Int start, Int count) {
   constexpr Int finished = -1;
   const Stream stream(call, handle);
@@ -231,16 +246,14 @@ Int accept(PrimitiveCall& call, Value handle, std::string_view text, Int start, 
   return due ? static_cast<Int>(taken) : finished;
 }
 
+/// For standard output and standard error.
 bool acceptByte(PrimitiveCall& call, Value handle, char byte) {
   const Stream stream(call, handle);
   if (stream.state() != StreamState::Active) {
     return false;
   }
-  if (stream.isWorlds()) {
-    call.world->write(stream.worldStream(), {&byte, 1});
-    return true;
-  }
-  return stream.settings().mode == BufferMode::Block && stream.file().acceptByte(byte);
+  call.world->write(stream.worldStream(), {&byte, 1});
+  return true;
 }
 
 /// After a failure, which ML reports, the buffer is dropped so that nothing is reported twice.
@@ -316,6 +329,7 @@ void addStreamPrimitives(PrimitiveTable& table) {
   table["file_take_line"] = adapt<takeLine>;
   table["file_peek"] = adapt<peek>;
   table["file_next"] = adapt<next>;
+  table["file_window"] = adapt<window>;
   table["file_accept"] = adapt<accept>;
   table["file_accept_byte"] = adapt<acceptByte>;
   table["file_flush"] = adapt<flush>;

@@ -41,18 +41,20 @@ Value durationOf(const timeval& time) {
   return Value::fromInt(total.count());
 }
 
-/// User time, system time, and the time of collections.
+/// User time, system time, the time of collections, and a number that tells whose they are.
 Value processorTimes(PrimitiveCall& call) {
   call.charge(systemCallFuel);
   call.world->settle(call.fuel);
   if (const auto simulated = call.world->simulatedTimes()) {
-    return call.heap->makeRecord({Value::fromInt(simulated->busy.count()), Value(), Value()});
+    return call.heap->makeRecord({Value::fromInt(simulated->busy.count()), Value(), Value(),
+                                  Value::fromInt(simulated->cell)});
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   const auto collecting = static_cast<Int>(call.heap->statistics().seconds * 1e9);
-  return call.heap->makeRecord(
-      {durationOf(usage.ru_utime), durationOf(usage.ru_stime), Value::fromInt(collecting)});
+  return call.heap->makeRecord({durationOf(usage.ru_utime), durationOf(usage.ru_stime),
+                                Value::fromInt(collecting),
+                                Value::fromInt(startOfProcess.count())});
 }
 
 /// At an instant in seconds whose year fits an int: the seconds east of UTC, whether it is summer

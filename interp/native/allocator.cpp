@@ -69,6 +69,11 @@ void Allocator::allocate(const Instruction& instruction) {
     if (!instruction.results.empty()) {
       allocateResult(instruction, released);
     }
+    // Its stub checks the heap afterwards.
+    if (code::isNewSequence(instruction.op)) {
+      addSafePoint();
+      state_.bytesSinceCheck = 0;
+    }
   }
 
   step.moves.count = static_cast<std::uint32_t>(plan_.moves.size()) - step.moves.first;
@@ -80,11 +85,10 @@ void Allocator::allocate(const Instruction& instruction) {
 // undo it, since a fiber is never resumed with the nursery past its limit.
 void Allocator::checkHeap(const Instruction& instruction) {
   const std::uint32_t bytes = bytesAllocatedBy(instruction);
-  const bool sizeUnknown = instruction.op == Op::NewArray || instruction.op == Op::NewBytes;
-  if (bytes == 0 && !sizeUnknown) {
+  if (bytes == 0) {
     return;
   }
-  if (sizeUnknown || state_.bytesSinceCheck > gc::Nursery::slackBytes / 2) {
+  if (state_.bytesSinceCheck > gc::Nursery::slackBytes / 2) {
     plan_.steps[point_].checksHeap = true;
     addSafePoint();
     state_.bytesSinceCheck = 0;

@@ -41,6 +41,7 @@ enum class Request : std::uint8_t {
   OutOfFuel,       ///< At a Fuel instruction
   Collect,         ///< The nursery is full
   AfterPrimitive,  ///< It parked, threw, or left the heap wanting a collection
+  AfterSequence,   ///< Likewise for NewArray or NewBytes, whose result is in the scratch register
   GrowStack,       ///< For a frame of as many words as the scratch register says
   Trace,           ///< Of `origin`, which raises the first argument register, or else Overflow
   TraceOverflow,   ///< For both, the scratch register has the words of the frame

@@ -119,7 +119,9 @@ void Emitter::planHandlers() {
   for (const BlockIndex block : plan_.layout.order()) {
     BlockIndex handler = plan_.liveness.handlerAtStart(block);
     for (const code::Instruction& instruction : plan_.function.blocks[block].instructions) {
-      if (handler != noHandler && isCall(instruction.op)) {
+      // At the last two, it is the engine that may raise.
+      const Op op = instruction.op;
+      if (handler != noHandler && (isCall(op) || op == Op::Fuel || code::isNewSequence(op))) {
         handlersOfCalls_.insert(handler);
       }
       handler = plan_.liveness.handlerAfter(instruction, handler);

@@ -40,6 +40,7 @@ void Emitter::emitNewSequence(CodeAddress stub) {
     storeWord(callArgument(index), operand(index));
   }
   callTo(stub);
+  noteReturnAddress(step(), instruction_->position);
   mov(target(), scratch);
 }
 

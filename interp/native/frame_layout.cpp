@@ -192,6 +192,10 @@ class FrameLayout {
         safePoint.pointers.registers |= maskOf(argumentRegisters[0]);
       }
     }
+    if (code::isNewSequence(instruction.op)) {
+      safePoint.pointers.registers |= maskOf(scratchRegister);
+      return;
+    }
     for (const code::Operand& operand : instruction.operands) {
       if (!afterOperands && isRegister(operand)) {
         show(static_cast<Register>(operand.value));

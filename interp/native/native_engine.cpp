@@ -1,6 +1,7 @@
 #include "interp/native/native_engine.hpp"
 
 #include <algorithm>
+#include <new>
 #include <optional>
 #include <utility>
 
@@ -22,7 +23,7 @@ class NativeEngine final : public Engine {
   explicit NativeEngine(EngineContext& context)
       : context_(context),
         program_(context.heap.nursery()),
-        overflow_(context.heap, makeOverflow(context.heap)) {
+        overflow_(context.heap, makeException(context.heap, code::overflowStamp)) {
     keepSignalsOffFibers();
   }
 
@@ -63,15 +64,12 @@ class NativeFiber final : public EngineFiber {
                    .failure = &failure};
     shared.call.fuel = fuel;
     // Compiled code counts on room in the nursery, which other fibers may have used.
-    collectIfWanted();
+    collectIfWanted(shared);
 
     while (true) {
       runToStop(shared);
       fuel = shared.call.fuel;
-      if (failure) {
-        std::rethrow_exception(failure);
-      }
-      if (const std::optional<Stop> stop = serve(shared)) {
+      if (const std::optional<Stop> stop = failure ? recover(shared) : serve(shared)) {
         return *stop;
       }
     }
@@ -91,25 +89,35 @@ class NativeFiber final : public EngineFiber {
   }
 
   /// Gives nothing if the fiber is to go on.
-  std::optional<Stop> serve(const Context& shared) {
+  std::optional<Stop> serve(Context& shared) {
     switch (shared.request) {
       case Request::Returned:
       case Request::Raised:
         setResult(Value::fromBits(saved(argumentRegisters[0])));
         return shared.request == Request::Returned ? Stop::Returned : Stop::Raised;
       case Request::OutOfFuel:
-        return shake() ? Stop::OutOfFuel : Stop::Parked;
+        if (isBlamed()) {
+          return raise(code::outOfMemoryStamp, top_ + savedWords);
+        }
+        settleStack(false);
+        return Stop::OutOfFuel;
       case Request::Collect:
       case Request::AfterPrimitive:
-        collectIfWanted();
-        if (shared.call.parked) {
-          top_ = trimStack(top_, reservedWords - savedWords);
+      case Request::AfterSequence:
+        collectIfWanted(shared);
+        // A handler round a mere allocation may have no record.
+        if (isBlamed() && shared.request != Request::Collect && !shared.call.parked) {
+          return raise(code::outOfMemoryStamp, top_ + savedWords);
         }
-        return shake() && !shared.call.parked ? std::nullopt : std::optional(Stop::Parked);
+        settleStack(shared.call.parked);
+        return shared.call.parked ? std::optional(Stop::Parked) : std::nullopt;
       case Request::GrowStack:
-        // There is no frame map here, which matters only if the fiber ends here.
-        walkable_ = move(saved(scratchRegister) + reservedWords);
-        return walkable_ ? std::nullopt : std::optional(Stop::Parked);
+        if (Word* moved = moveStack(top_, saved(scratchRegister) + reservedWords)) {
+          top_ = moved;
+          return std::nullopt;
+        }
+        // The function has no frame yet.
+        return raise(code::stackOverflowStamp, top_ + savedWords + 1);
       case Request::Trace:
         trace(Value::fromBits(saved(exceptionRegister)));
         return std::nullopt;
@@ -122,6 +130,30 @@ class NativeFiber final : public EngineFiber {
         walkable_ = true;
         return std::nullopt;
     }
+    return std::nullopt;
+  }
+
+  /// After C++ code has thrown.
+  std::optional<Stop> recover(Context& shared) {
+    try {
+      std::rethrow_exception(std::exchange(*shared.failure, nullptr));
+    } catch (const std::bad_alloc&) {
+      shared.call.parked = false;
+      return raise(code::outOfMemoryStamp, top_ + savedWords);
+    }
+  }
+
+  /// Makes the stopped code go on in its innermost handler. `frame` starts the trace.
+  std::optional<Stop> raise(std::int64_t stamp, const Word* frame) {
+    const auto [exception, endsFiber] = runOut(stamp, [&](const PositionVisitor& visit) {
+      engine_.program().frames().visitPositions(frame, visit);
+    });
+    if (endsFiber) {
+      setResult(exception);
+      return Stop::Raised;
+    }
+    saved(exceptionRegister) = exception.bits();
+    top_[savedWords] = engine_.program().stubs().raise;
     return std::nullopt;
   }
 
@@ -141,23 +173,24 @@ class NativeFiber final : public EngineFiber {
     }
   }
 
-  void collectIfWanted() {
+  void collectIfWanted(Context& shared) {
     if (context().heap.wantsCollection()) {
       context().heap.collect();
+      if (isBlamed()) {
+        shared.call.fuel = std::min<std::int64_t>(shared.call.fuel, 0);
+      }
     }
   }
 
-  /// False if the stack has reached its limit.
-  bool move(std::size_t room) {
-    Word* moved = moveStack(top_, room);
-    top_ = moved != nullptr ? moved : top_;
-    return moved != nullptr;
-  }
-
-  /// Obeys MachineOptions::moveStacks, short of making deep recursion quadratic.
-  bool shake() {
+  /// Trims the stack if there is cause to, and obeys MachineOptions::moveStacks.
+  void settleStack(bool parks) {
     constexpr std::size_t largestShaken = 4096;
-    return !context().options.moveStacks || stack().words() > largestShaken || move(0);
+    if (parks || hasOverflowed()) {
+      top_ = trimStack(top_, reservedWords - savedWords);
+    }
+    if (context().options.moveStacks && stack().words() <= largestShaken) {
+      top_ = moveStack(top_, 0);
+    }
   }
 
   Word& saved(MachineRegister reg) { return top_[savedIndexOf(reg)]; }

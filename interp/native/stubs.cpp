@@ -39,14 +39,28 @@ Word hostDiffer(Context& shared) noexcept {
   return equalDeep(shared.call.value(0), shared.call.value(1), shared.call.fuel) ? 0 : 1;
 }
 
+/// After a failure the heap wants a collection, so that the stub stops.
+template <typename Make>
+Word makeSequence(Context& shared, Make make) noexcept {
+  try {
+    return make(shared.call).bits();
+  } catch (...) {
+    *shared.failure = std::current_exception();
+    shared.call.heap->requestMajorCollection();
+    return gc::Value().bits();
+  }
+}
+
 template <Rep rep>
 Word hostNewArray(Context& shared) noexcept {
-  PrimitiveCall& call = shared.call;
-  return newArray(*call.heap, call.integer(0), call.arguments[1], rep, call.fuel).bits();
+  return makeSequence(shared, [](PrimitiveCall& call) {
+    return newArray(*call.heap, call.integer(0), call.arguments[1], rep, call.fuel);
+  });
 }
 
 Word hostNewBytes(Context& shared) noexcept {
-  return newBytes(*shared.call.heap, shared.call.integer(0), shared.call.fuel).bits();
+  return makeSequence(
+      shared, [](PrimitiveCall& call) { return newBytes(*call.heap, call.integer(0), call.fuel); });
 }
 
 Word hostMakeRoom(Context& shared) noexcept {
@@ -65,6 +79,7 @@ class StubWriter : public Assembler {
   void write(Stubs& stubs) {
     stubs.enter = reinterpret_cast<void (*)(Context&)>(writeEnter());
     leave_ = writeLeave();
+    afterSequence_ = writeStop(Request::AfterSequence);
     stubs.keepingReals = writeHelpers(generalRegisters | realRegisters);
     stubs.losingReals = writeHelpers(generalRegisters);
     stubs.outOfFuel = writeStop(Request::OutOfFuel);
@@ -78,6 +93,8 @@ class StubWriter : public Assembler {
     stubs.apply = start();
     mov(scratch, fieldOf(firstArgument, 0));
     jmp(entryOf(scratch));
+    stubs.raise = start();
+    raise();
     stubs.overflow = start();
     goToHost(hostOverflow, &Assembler::callTo);
     mov(firstArgument, scratch);
@@ -89,7 +106,8 @@ class StubWriter : public Assembler {
   Helpers writeHelpers(RegisterMask kept) {
     callHost_ = writeCallHost(kept & ~hostPreserved);
     const CodeAddress newSingles = start();
-    goToHost(hostNewArray<Rep::Real32>);
+    goToHost(hostNewArray<Rep::Real32>, &Assembler::callTo);
+    returnIfRoom();
     const CodeAddress newRaw = writeNewArray(Kind::Raw64, hostNewArray<Rep::Raw>);
     return {.remember = writeRemember(),
             .differ = writeDiffer(),
@@ -391,10 +409,20 @@ class StubWriter : public Assembler {
     mov(scratch, heapNext);
     lea(heapNext, ptr(heapNext, count, 3, wordBytes));
     pop(count);
-    ret();
+    returnIfRoom();
     bind(hard);
-    goToHost(large);
+    goToHost(large, &Assembler::callTo);
+    returnIfRoom();
     return address;
+  }
+
+  void returnIfRoom() {
+    const Label full = newLabel();
+    cmp(heapNext, inContext(offsetof(Context, heapLimit)));
+    ja(full);
+    ret();
+    bind(full);
+    jumpTo(afterSequence_);
   }
 
   // Two elements at a time: what it writes beyond the array is free nursery.
@@ -411,6 +439,7 @@ class StubWriter : public Assembler {
 
   gc::Nursery& nursery_;
   CodeAddress leave_ = 0;
+  CodeAddress afterSequence_ = 0;
   CodeAddress callHost_ = 0;
 };
 

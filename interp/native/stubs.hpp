@@ -16,7 +16,7 @@ struct Helpers {
   CodeAddress remember = 0;
   /// Of two distinct objects of one shape: leaves zero in the scratch register if they are equal.
   CodeAddress differ = 0;
-  /// These leave the array in the scratch register.
+  /// These leave the array in the scratch register, and then stop if the heap is full.
   std::array<CodeAddress, 4> newArray{};  ///< By code::Rep
   CodeAddress newBytes = 0;
 };
@@ -40,6 +40,8 @@ struct Stubs {
   CodeAddress firstEntry = 0;
   /// Returned to: applies the closure in the first argument register to the second.
   CodeAddress apply = 0;
+  /// Returned to: raises the exception in the first argument register.
+  CodeAddress raise = 0;
   /// Puts Overflow in the first argument register.
   CodeAddress overflow = 0;
   /// Calls the Primitive in the scratch register on the operands in `Context::call`, as if it were

@@ -86,7 +86,9 @@ struct Many {
 
 [[gnu::noinline]] Stop collectAndRun(const Step* next, Word* frame, Processor& processor,
                                      Fuel fuel) {
+  processor.call.fuel = fuel;
   frame = processor.collect(next, frame);
+  processor.throwIfBlamed(next, frame);
   return run(next, frame, processor, fuel);
 }
 
@@ -102,27 +104,21 @@ Stop unwind(Word exception, Processor& processor, Fuel fuel) {
   if (processor.handler == 0) {
     return processor.finish(Stop::Raised, exception, fuel);
   }
-  Word* record = processor.stack.end - processor.handler;
-  const auto* push = reinterpret_cast<const Step*>(record[-1]);
-  Word* frame = record - push->b;
-  processor.handler = record[0];
-  frame[asSigned(push->operands()[0])] = exception;
+  const auto [next, frame] = processor.enterHandler(exception);
   // The handler's block may loop without allocating, and Overflow is made afresh each time.
-  return runAfterAllocating(push->plus(push->a), frame, processor, fuel);
+  return runAfterAllocating(next, frame, processor, fuel);
 }
 
 [[gnu::noinline]] Stop overflow(const Step* next, Word* frame, Processor& processor, Fuel fuel) {
-  const Word exception = makeOverflow(processor.heap).bits();
+  const Word exception = makeException(processor.heap, code::overflowStamp).bits();
   processor.noteRaise(Site::before(next).position, frame, exception);
   return unwind(exception, processor, fuel);
 }
 
 [[gnu::noinline]] Stop enterSlowly(Descriptor& callee, Word* frame, Processor& processor,
                                    Fuel fuel) {
+  processor.call.fuel = fuel;
   frame = processor.prepareCall(callee, frame);
-  if (frame == nullptr) {
-    return processor.finish(Stop::Parked, Value().bits(), fuel);
-  }
   return run(static_cast<const Entry*>(callee.entry)->first(), frame, processor, fuel);
 }
 
@@ -202,12 +198,14 @@ Stop newSequence(const Step* step, Word* frame, Processor& processor, Fuel fuel)
   const std::int64_t length = code::untagged(List::template get<0>(step, frame));
   Fuel& left = processor.call.fuel;
   left = fuel;
+  const Step* next = Step::at(List::trailer(step) + 1);
+  processor.place = {next, frame};
   const Value sequence = Operation == Op::NewBytes
                              ? newBytes(processor.heap, length, left)
                              : newArray(processor.heap, length, List::template get<1>(step, frame),
                                         static_cast<Rep>(step->b), left);
   frame[step->a] = sequence.bits();
-  return runAfterAllocating(Step::at(List::trailer(step) + 1), frame, processor, left);
+  return runAfterAllocating(next, frame, processor, left);
 }
 
 template <typename List>
@@ -236,8 +234,9 @@ Stop primitive(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
   List::each(step, frame, processor,
              [&](std::size_t index, Word bits) { call.arguments[index] = bits; });
   call.fuel = fuel;
-  frame[step->a] = reinterpret_cast<Primitive>(trailer[0])(call);
   const Step* next = Step::at(trailer + 2);
+  processor.place = {next, frame};
+  frame[step->a] = reinterpret_cast<Primitive>(trailer[0])(call);
   if (call.parked) {
     return park(next, frame, processor, call.fuel);
   }

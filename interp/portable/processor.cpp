@@ -1,7 +1,12 @@
 #include "interp/portable/processor.hpp"
 
+#include <new>
+#include <optional>
+
 namespace paraml::interp::portable {
 namespace {
+
+struct StackLimit : std::exception {};
 
 void visitCallers(const Word* frame, const PositionVisitor& visit) {
   while (frame[0] != 0) {
@@ -29,16 +34,47 @@ PortableFiber::PortableFiber(EngineContext& context, Routines& routines, gc::Val
 Stop PortableFiber::resume(std::int64_t& fuel) {
   gc::Heap& heap = context().heap;
   Processor processor{heap, heap.nursery(), *this, stack(), handler_, primitiveCall(), {}};
-  const Stop stop = next_->handler(next_, frame_, processor, fuel);
+  processor.call.fuel = fuel;
+  std::optional<Stop> stop;
+  while (!stop) {
+    std::int64_t stamp = code::outOfMemoryStamp;
+    try {
+      stop = next_->handler(next_, frame_, processor, processor.call.fuel);
+      if (stop != Stop::OutOfFuel || !isBlamed()) {
+        break;
+      }
+      processor.place = {next_, frame_};
+    } catch (const StackLimit&) {
+      stamp = code::stackOverflowStamp;
+    } catch (const std::bad_alloc&) {
+      processor.call.parked = false;
+    }
+    stop = raise(stamp, processor) ? std::nullopt : std::optional(Stop::Raised);
+  }
   handler_ = processor.handler;
   fuel = processor.call.fuel;
-  return stop;
+  return *stop;
+}
+
+bool PortableFiber::raise(std::int64_t stamp, Processor& processor) {
+  const auto [exception, endsFiber] = runOut(stamp, [&](const PositionVisitor& visit) {
+    const Processor::Place& place = processor.place;
+    if (place.next == nullptr || visit(Site::before(place.next).position)) {
+      visitCallers(place.frame, visit);
+    }
+  });
+  if (endsFiber || processor.handler == 0) {
+    setResult(exception);
+    return false;
+  }
+  processor.stack = stack();
+  const Processor::Place handler = processor.enterHandler(exception.bits());
+  next_ = handler.next;
+  frame_ = handler.frame;
+  return true;
 }
 
 void PortableFiber::visitFrames(gc::RootVisitor& visitor) {
-  if (frame_ == nullptr) {
-    return;
-  }
   const bool isMinor = visitor.isMinor();
   const Site* site = &Site::before(next_);
   for (Word* frame = frame_;; frame += site->frameSize) {
@@ -55,7 +91,7 @@ void PortableFiber::visitFrames(gc::RootVisitor& visitor) {
 }
 
 void PortableFiber::visitPositions(const PositionVisitor& visit) const {
-  if (frame_ != nullptr && visit(Site::before(next_).position)) {
+  if (visit(Site::before(next_).position)) {
     visitCallers(frame_, visit);
   }
 }
@@ -63,14 +99,14 @@ void PortableFiber::visitPositions(const PositionVisitor& visit) const {
 void PortableFiber::suspend(const Step* next, Word* frame, bool parks) {
   const std::int32_t frameSize = Site::before(next).frameSize;
   Word* top = frame - (frameSize - 1);
-  if (parks) {
+  if (parks || hasOverflowed()) {
     top = trimStack(top, mostOutgoingWords);
   }
   if (context().options.moveStacks) {
     top = moveStack(top, 0);
   }
   next_ = next;
-  frame_ = top == nullptr ? nullptr : top + (frameSize - 1);
+  frame_ = top + (frameSize - 1);
 }
 
 Word* Processor::collect(const Step* next, Word* frame) {
@@ -78,6 +114,13 @@ Word* Processor::collect(const Step* next, Word* frame) {
   stack = fiber.stack();
   heap.collect();
   return fiber.frame_;
+}
+
+void Processor::throwIfBlamed(const Step* next, Word* frame) {
+  if (fiber.isBlamed()) {
+    place = {next, frame};
+    throw gc::OutOfMemory();
+  }
 }
 
 Stop Processor::suspend(Stop reason, const Step* next, Word* frame, std::int64_t fuel) {
@@ -108,9 +151,12 @@ Word* Processor::prepareCall(Descriptor& callee, Word* frame) {
   }
   const std::uint32_t parameters = callee.function->parameters;
   Word* top = fiber.moveStack(frame - parameters, static_cast<std::size_t>(stackWords));
+  if (top == nullptr) {
+    place = {nullptr, frame};
+    throw StackLimit();
+  }
   stack = fiber.stack();
-  fiber.frame_ = top == nullptr ? nullptr : top + parameters;
-  return fiber.frame_;
+  return top + parameters;
 }
 
 }  // namespace paraml::interp::portable

@@ -25,9 +25,12 @@ class PortableFiber final : public EngineFiber {
   /// Saves the place of the top frame, and moves the stack if there is cause to.
   void suspend(const Step* next, Word* frame, bool parks);
 
+  /// Makes the fiber go on in its innermost handler; false if the exception ends it.
+  bool raise(std::int64_t stamp, Processor& processor);
+
   Routines& routines_;
   const Step* next_;
-  Word* frame_;  ///< Null once the stack has passed its limit
+  Word* frame_;
   std::size_t handler_ = 0;
 };
 
@@ -45,6 +48,26 @@ struct Processor {
   PrimitiveCall call;  ///< Its `fuel` is also where the fuel is left at a stop
   std::vector<Word> scratch;
 
+  struct Place {
+    const Step* next;  ///< Follows a Site; null at a function's entry
+    Word* frame;
+  };
+  /// Set, like `call.fuel`, before anything that may throw for want of memory. The fiber catches
+  /// that, and raises ML's exception here.
+  Place place{};
+
+  /// Removes the innermost handler, and gives it the exception.
+  Place enterHandler(Word exception) {
+    Word* record = stack.end - handler;
+    const auto* push = reinterpret_cast<const Step*>(record[-1]);
+    Word* frame = record - push->b;
+    handler = record[0];
+    frame[static_cast<std::int64_t>(push->operands()[0])] = exception;
+    return {push->plus(push->a), frame};
+  }
+
+  void throwIfBlamed(const Step* next, Word* frame);
+
   /// `next` follows a Site. Gives the frame's address after the collection.
   Word* collect(const Step* next, Word* frame);
   Stop suspend(Stop reason, const Step* next, Word* frame, std::int64_t fuel);
@@ -53,7 +76,7 @@ struct Processor {
   void noteRaise(CodePosition origin, const Word* frame, Word exception);
 
   /// Translates `callee` if need be, and makes room for it. `frame` holds its arguments. Gives the
-  /// frame's address afterwards, or null if the fiber must stop with Parked.
+  /// frame's address afterwards.
   Word* prepareCall(Descriptor& callee, Word* frame);
 };
 

@@ -104,6 +104,11 @@ constexpr bool isStore(Op op) {
   return op == Op::SetRef || op == Op::Store || op == Op::StoreByte;
 }
 
+/// An engine may raise OutOfMemory at one of these, as at a call, a primitive or Fuel.
+constexpr bool isNewSequence(Op op) {
+  return op == Op::NewArray || op == Op::NewBytes;
+}
+
 /// The operation that the library may call by this name.
 constexpr std::optional<Op> libraryOp(std::string_view name) {
   for (int op = 0; op <= static_cast<int>(Op::Move); ++op) {

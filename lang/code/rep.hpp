@@ -40,8 +40,11 @@ constexpr std::int64_t untagged(std::uint64_t bits) {
 //   it has none. The tagged stamp alone is its identity. `declaration` is the front end's number
 //   for the exception declaration, by which the host finds the argument's type.
 
-/// The one exception that engines raise themselves. Its declaration number is its stamp.
+/// The exceptions that engines raise themselves, by stamp, which is also the declaration's number.
+inline constexpr const char* engineExceptions[] = {"Overflow", "StackOverflow", "OutOfMemory"};
 constexpr std::int64_t overflowStamp = 0;
+constexpr std::int64_t stackOverflowStamp = 1;
+constexpr std::int64_t outOfMemoryStamp = 2;
 
 /// The compiler gives out stamps below this, and running programs those from here up.
 constexpr std::int64_t firstDynamicStamp = std::int64_t{1} << 30;

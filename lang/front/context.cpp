@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include "lang/code/rep.hpp"
+
 namespace paraml::front {
 namespace {
 
@@ -61,8 +63,10 @@ class Installer {
     makeConstructors();
     bindTypes();
     bindComparisons();
-    // First, so that its declaration number is code::overflowStamp.
-    exception("Overflow");
+    // First, so that their declaration numbers are their stamps.
+    for (const char* name : code::engineExceptions) {
+      exception(name);
+    }
     builtins_.match = exception("Match");
     builtins_.bind = exception("Bind");
     context_.fixities[symbol("=")] = {Fixity::Kind::Left, 4};

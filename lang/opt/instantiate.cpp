@@ -302,7 +302,7 @@ class Instantiator {
         return equality(*comparison, operands[0], operands[1]);
       }
     }
-    const bool raises = code::effectOf(op) == code::Effect::Raises;
+    const bool raises = code::effectOf(op) == code::Effect::Raises || code::isNewSequence(op);
     return add(expr, {.op = op,
                       .operands = std::move(operands),
                       .position = raises ? positionOf(expr) : nullptr});

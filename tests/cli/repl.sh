@@ -217,13 +217,27 @@ ML
 }
 
 test_endless_recursion_loses_nothing() {
-  run 0 --cells 1 <<'ML'
+  run 0 --cells 1 --max-stack 8M <<'ML'
 fun deep n = 1 + deep (n + 1);
 deep 0;
 Process.outcome (Process.spawn (fn () => deep 0));
 ML
-  is out 'val deep = fn : int -> int' 'val it = Stopped : int Process.outcome'
-  has err 'stack overflow'
+  is out 'val deep = fn : int -> int' 'val it = Raised StackOverflow : int Process.outcome'
+  has err 'uncaught exception StackOverflow'
+}
+
+test_full_heap_can_be_emptied() {
+  run 0 --cells 1 --max-heap 32M <<'ML'
+val kept = ref [0];
+fun fill () : unit = (kept := 1 :: !kept; fill ());
+fill ();
+length (!kept) > 1000000;
+kept := [];
+length (List.tabulate (1000000, fn i => i));
+ML
+  has out 'val it = true : bool'
+  has out 'val it = 1000000 : int'
+  has err 'uncaught exception OutOfMemory'
 }
 
 test_exit_ends_the_input() {

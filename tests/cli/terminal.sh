@@ -107,6 +107,20 @@ test_a_pasted_tab_completes_nothing() {
   shows 'val Far = 5 : int' '>'
 }
 
+test_a_marked_paste_waits_for_enter() {
+  start
+  printf 'val x =\r\n\t6;\nx * 7;\n' | terminal load-buffer - && terminal paste-buffer -p -r
+  shows '> val x =' '        6;' 'x * 7;'
+  keys BSpace 0 '\;' Enter
+  shows 'val x = 6 : int' 'val it = 420 : int' '>'
+
+  # A running program gets no marks.
+  enter 'print "ready\n" before print (String.toString (valOf (TextIO.inputLine TextIO.stdIn)));'
+  shows ready
+  printf 'plain\n' | terminal load-buffer - && terminal paste-buffer -p
+  shows plain 'plain\n' 'val it = () : unit' '>'
+}
+
 test_output_leaves_the_typed_line_whole() {
   start 40
   enter 'fun await () = if OS.FileSys.access ("go", []) then print "news\n" else await ();

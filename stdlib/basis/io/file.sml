@@ -3,11 +3,15 @@
    that name. *)
 signature INTERNAL_FILE =
 sig
+  (* A file's buffer, once single bytes have been read or written. *)
+  type window
+
   (* The standard streams are constants, which mean those of whichever process uses them. *)
-  datatype file = Input | Output | Error | Opened of Builtin.external
+  datatype file = Input | Output | Error | Opened of Builtin.external * window option ref
   datatype access = Read | Write | Append
   datatype state = Active | Detached | Closed
 
+  val ofExternal : Builtin.external -> file
   val openFile : string * access * string -> file
   val close : file * string -> unit
   val state : file -> state
@@ -61,8 +65,17 @@ structure InternalFile :> INTERNAL_FILE =
 struct
   structure Outcome = InternalOutcome
 
+  (* File::Marks, and the bytes. *)
+  type window = Word64.word array * CharArray.array
+  val startMark = 0
+  val endMark = 1
+  val limitMark = 2
+  val mark = _prim "Load" : Word64.word array * int -> Word64.word
+  val setMark = _prim "Store" : Word64.word array * int * Word64.word -> unit
+  val indexAt = _prim "Tag" : Word64.word -> int
+
   (* The primitives know these by their numbers. *)
-  datatype file = Input | Output | Error | Opened of Builtin.external
+  datatype file = Input | Output | Error | Opened of Builtin.external * window option ref
   datatype access = Read | Write | Append
   datatype state = Active | Detached | Closed
 
@@ -87,9 +100,15 @@ struct
   fun checked (file, function, code) =
     if code < 0 then raise failure (file, function, Outcome.errorOf code) else code
 
+  fun ofExternal (external : Builtin.external) : file = Opened (external, ref NONE)
+
+  fun renewWindow (file as Opened (_, window)) =
+        window := (_prim "file_window" : file -> window option) file
+    | renewWindow _ = ()
+
   fun openFile (path : string, access : access, function : string) : file =
     let val attempt = _prim "file_open" : string * access -> Builtin.external
-    in Opened (Outcome.await (fn () => attempt (path, access)))
+    in ofExternal (Outcome.opening (fn () => attempt (path, access)))
     end
     handle cause as OS.SysErr _ => raise IO.Io {name = path, function = function, cause = cause}
 
@@ -102,23 +121,42 @@ struct
 
   fun input (file : file) : string = take (file, buffered (file, "input"))
 
-  fun lookahead (file : file) : char option =
-    if buffered (file, "lookahead") = 0 then NONE
-    else SOME ((_prim "file_peek" : file -> char) file)
+  (* The code of the next byte, which is passed if `step` is 1, and otherwise that of `slowly`. *)
+  fun fromWindow (file, step, slowly) =
+    case file of
+      Opened (_, ref (SOME (marks, bytes))) =>
+        let val at = mark (marks, startMark)
+        in
+          if at < mark (marks, endMark) then
+            ( setMark (marks, startMark, at + step)
+            ; (_prim "LoadByte" : CharArray.array * int -> int) (bytes, indexAt at)
+            )
+          else slowly file
+        end
+    | _ => slowly file
+
+  fun asChar code = if code < 0 then NONE else SOME (InternalText.chr code)
+
+  fun peekAfterFilling file =
+    ( renewWindow file
+    ; if buffered (file, "lookahead") = 0 then ~1 else (_prim "file_peek" : file -> int) file
+    )
+
+  fun lookahead (file : file) : char option = asChar (fromWindow (file, 0w0, peekAfterFilling))
 
   (* The next byte of the buffer, or ~1. *)
   val next = _prim "file_next" : file -> int
 
-  fun nextAfterFilling file =
-    if buffered (file, "input1") = 0 then (ignore (take (file, 0)); ~1) else next file
-
-  fun input1 (file : file) : char option =
-    let
-      val first = next file
-      val code = if first < 0 then nextAfterFilling file else first
+  fun nextSlowly file =
+    let val code = next file
     in
-      if code < 0 then NONE else SOME (InternalText.chr code)
+      renewWindow file;
+      if code >= 0 then code
+      else if buffered (file, "input1") = 0 then (ignore (take (file, 0)); ~1)
+      else next file
     end
+
+  fun input1 (file : file) : char option = asChar (fromWindow (file, 0w1, nextSlowly))
 
   (* Up to so many bytes, and no further than the next end. *)
   fun gather (file, function, wanted) =
@@ -191,13 +229,27 @@ struct
   fun output (file : file, bytes : string, start : int, count : int) : unit =
     write (file, "output", bytes, start, count)
 
-  (* The primitive declines whenever there is more to do than to store the byte. *)
+  fun output1Slowly (file as Opened _, c) = (write (file, "output1", str c, 0, 1); renewWindow file)
+    | output1Slowly (file, c) =
+        if (_prim "file_accept_byte" : file * char -> bool) (file, c) then ()
+        else write (file, "output1", str c, 0, 1)
+
   fun output1 (file : file, c : char) : unit =
-    if (_prim "file_accept_byte" : file * char -> bool) (file, c) then ()
-    else write (file, "output1", str c, 0, 1)
+    case file of
+      Opened (_, ref (SOME (marks, bytes))) =>
+        let val at = mark (marks, endMark)
+        in
+          if at < mark (marks, limitMark) then
+            ( (_prim "StoreByte" : CharArray.array * int * char -> unit) (bytes, indexAt at, c)
+            ; setMark (marks, endMark, at + 0w1)
+            )
+          else output1Slowly (file, c)
+        end
+    | _ => output1Slowly (file, c)
 
   fun close (file : file, function : string) : unit =
-    (flush (file, function); ignore (checked (file, function, release file)))
+    (flush (file, function); ignore (checked (file, function, release file));
+     renewWindow file)
 
   fun setBufferMode (file : file, mode : IO.buffer_mode) : unit =
     ( if mode = IO.NO_BUF then flush (file, "setBufferMode") else ()

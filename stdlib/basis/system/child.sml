@@ -24,7 +24,8 @@ struct
   type child = Builtin.external
 
   fun launch primitive command =
-    ((_prim "program_flush" : unit -> unit) (); InternalOutcome.check (primitive command))
+    ((_prim "program_flush" : unit -> unit) ();
+     InternalOutcome.opening (fn () => primitive command))
 
   fun start command = launch (_prim "child_start" : string * string list -> child) command
 

@@ -64,7 +64,8 @@ struct
 
   type dirstream = Builtin.external
 
-  fun openDir (path : string) : dirstream = check ((_prim "folder_open" : string -> dirstream) path)
+  fun openDir (path : string) : dirstream =
+    InternalOutcome.opening (fn () => (_prim "folder_open" : string -> dirstream) path)
 
   fun readDir (stream : dirstream) : string option =
     check ((_prim "folder_read" : dirstream -> string option) stream)
@@ -127,7 +128,7 @@ struct
                (path, wants A_READ, wants A_WRITE, wants A_EXEC))
     end
 
-  fun tmpName () : string = check ((_prim "path_temporary" : unit -> string) ())
+  fun tmpName () : string = InternalOutcome.opening (_prim "path_temporary" : unit -> string)
 
   type file_id = int * int
 

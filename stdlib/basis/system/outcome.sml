@@ -27,6 +27,10 @@ sig
   val persist : (unit -> 'a) -> 'a
   val await : (unit -> 'a) -> 'a
 
+  (* As `await`, for a primitive that takes a descriptor. If there was none to have, a collection
+     has since closed the files that were dropped, so it is called once more. *)
+  val opening : (unit -> 'a) -> 'a
+
   (* Checks the result of a primitive that was told not to wait. *)
   val unlessBlocked : 'a -> 'a option
 end
@@ -65,6 +69,14 @@ struct
     end
 
   fun await (attempt : unit -> 'a) : 'a = check (persist attempt)
+
+  fun opening (attempt : unit -> 'a) : 'a =
+    let
+      val result = persist attempt
+      val error = if codeOf result < 0 then errorName (~ (codeOf result)) else ""
+    in
+      if error = "mfile" orelse error = "nfile" then await attempt else check result
+    end
 
   fun unlessBlocked (result : 'a) : 'a option =
     if codeOf result = again then NONE else SOME (check result)

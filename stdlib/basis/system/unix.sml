@@ -73,7 +73,7 @@ struct
       val (child, from, to) =
         InternalChild.startPiped (path, OS.Path.file path :: arguments, environment)
     in
-      {child = child, from = File.Opened from, to = File.Opened to}
+      {child = child, from = File.ofExternal from, to = File.ofExternal to}
     end
 
   fun executeInEnv (path, arguments, environment) = start (path, arguments, SOME environment)

@@ -1,4 +1,5 @@
-(* Stopwatches. Processor time is that of the caller's whole cell. *)
+(* Stopwatches. Processor time is that of the caller's whole cell. A timer of it that was started on
+   another cell, or the host, counts from the start of this one. *)
 signature TIMER =
 sig
   type cpu_timer
@@ -29,20 +30,21 @@ end
 
 structure Timer :> TIMER =
 struct
-  (* Nanoseconds of user time, of system time, and of collection. *)
-  type cpu_timer = int * int * int
+  (* Nanoseconds of user time, of system time, and of collection; and whose they are. *)
+  type cpu_timer = int * int * int * int
   type real_timer = Time.time
   type times = {usr : Time.time, sys : Time.time}
 
   fun time nanoseconds = Time.fromNanoseconds (Int.toLarge nanoseconds)
 
   val startCPUTimer = _prim "time_processor" : unit -> cpu_timer
-  fun totalCPUTimer () : cpu_timer = (0, 0, 0)
+  fun totalCPUTimer () : cpu_timer = (0, 0, 0, 0)
 
   (* Collections are timed by the wall clock, and counted as user time. *)
-  fun checkCPUTimes ((user, system, collection) : cpu_timer) : {nongc : times, gc : times} =
+  fun checkCPUTimes (timer : cpu_timer) : {nongc : times, gc : times} =
     let
-      val (userNow, systemNow, collectionNow) = startCPUTimer ()
+      val (userNow, systemNow, collectionNow, here) = startCPUTimer ()
+      val (user, system, collection, _) = if #4 timer = here then timer else totalCPUTimer ()
       val collecting = Int.min (collectionNow - collection, userNow - user)
     in
       {nongc = {usr = time (userNow - user - collecting), sys = time (systemNow - system)},

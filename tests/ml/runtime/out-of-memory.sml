@@ -1,7 +1,21 @@
-(* What was printed before is not lost. *)
-val () = print "before\n"
-val array = Array.array (1000000000000, 0)
+(* One request that no machine could meet is refused at once, under the default limit. *)
+fun attempt action = print ((Int.toString (action ()) handle OutOfMemory => "refused") ^ "\n")
+val huge = 1000000000000
+
+val () = attempt (fn () => Array.sub (Array.array (huge, 0), huge - 1))
+val () = attempt (fn () => Real.trunc (Array.sub (Array.array (huge, 0.0), huge - 1)))
+val () = attempt (fn () => Real32.trunc (Array.sub (Array.array (huge, Real32.fromInt 0), 7)))
+val () = attempt (fn () => size (CharVector.tabulate (huge, fn _ => #"x")))
+val line = CharVector.tabulate (1000000, fn _ => #"x")
+val () = attempt (fn () => size (concat (List.tabulate (1000000, fn _ => line))))
+(* expect: refused *)
+(* expect: refused *)
+(* expect: refused *)
+(* expect: refused *)
+(* expect: refused *)
+
+val array = Array.array (huge, 0)
 val () = print (Int.toString (Array.sub (array, 5)) ^ "\n")
-(* expect: before *)
-(* stderr: out of memory *)
+(* stderr: uncaught exception OutOfMemory *)
+(* stderr: out-of-memory.sml:17: *)
 (* exit: 1 *)

@@ -305,6 +305,7 @@ TEST_CASE("large objects take the places of dead ones") {
 
 TEST_CASE("a heap near its limit says so, and refuses what could never fit") {
   Heap heap({.limitBytes = 8 << 20});
+  CHECK_THROWS_AS(heap.allocate(Header::sequence(Kind::Bytes, 8 << 20)), OutOfMemory);
   CHECK(heap.hasRoomFor(6 << 20));
   Root list = makeList(heap, 160000, true);
   heap.collectAll();

@@ -55,14 +55,13 @@ TEST_CASE("a deep recursion keeps what its frames hold") {
   CHECK(runner.spent == 2 * (depth + 1));
 }
 
-TEST_CASE("a stack that passes its limit ends the program with a message") {
+TEST_CASE("a stack that passes its limit raises StackOverflow") {
   interp::MachineOptions options = eachConfiguration();
   options.stackLimitBytes = 1 << 20;
   Runner runner(options);
   CHECK(runner.run(recursiveSum(), Value::fromInt(1000)) == Stop::Returned);
-  CHECK(runner.run(recursiveSum(), Value::fromInt(-1)) == Stop::Parked);
-  CHECK(runner.world.exitStatus == 1);
-  CHECK_THAT(runner.world.written, Catch::Contains("stack overflow"));
+  CHECK(runner.run(recursiveSum(), Value::fromInt(-1)) == Stop::Raised);
+  CHECK(runner.result().field(0).toInt() == code::stackOverflowStamp);
   runner.machine.heap().collectAll();
 }
 
