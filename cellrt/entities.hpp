@@ -3,6 +3,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <optional>
+#include <variant>
 
 #include "cellrt/fifo.hpp"
 #include "cellrt/links.hpp"
@@ -26,6 +27,12 @@ struct Outcome {
   bool failed() const { return kind == Kind::Raised || kind == Kind::Unsendable; }
 
   void serialize(auto& archive) { archive(kind, value, text); }
+};
+
+/// A message in a mailbox. An immutable one from the same node stays in the heap.
+struct Letter {
+  std::variant<Parcel, gc::Root> content;
+  std::size_t cost = 0;  ///< Roughly the memory that it takes
 };
 
 struct MailboxName;
@@ -87,7 +94,7 @@ struct MailboxName final : Name, Link<OfOwner> {
 
   // Only at home.
   bool awaited = false;
-  Fifo<Parcel> mail;
+  Fifo<Letter> mail;
   std::size_t unreadBytes = 0;
   std::unique_ptr<Jam> jam;
 };

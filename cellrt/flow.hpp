@@ -21,7 +21,7 @@ class Flow {
 
   /// Roughly the memory that it takes while it is unread.
   static std::size_t costOf(const Parcel& message) {
-    return message.size() + (message.graph ? 160 : 32);
+    return message.size() + (message.graph ? 192 : sizeof(Letter));
   }
 
   // For the sender.

@@ -26,6 +26,10 @@ Word mailboxSend(PrimitiveCall& call) {
   if (!cellOf(call).flow().admits(mailbox)) {
     return pauseFor(call, mailbox);
   }
+  if (const auto bytes = cellOf(call).mailboxes().share(mailbox, call.value(1))) {
+    call.charge(operationFuel + static_cast<std::int64_t>(*bytes / sizeof(Word)));
+    return construct(call, Done, Value());
+  }
   return withParcel(call, call.value(1), [&](Parcel message) {
     cellOf(call).mailboxes().send(mailbox, std::move(message));
     return Value();
@@ -60,8 +64,9 @@ Word mailboxTake(PrimitiveCall& call) {
     return integer(Foreign);
   }
   if (!mailbox.mail.empty()) {
-    const Value message = unpack(call, cellOf(call).mailboxes().take(mailbox));
-    return call.heap->makeRecord({message}, Received).bits();
+    const Letter letter = cellOf(call).mailboxes().take(mailbox);
+    const auto* shared = std::get_if<gc::Root>(&letter.content);
+    return construct(call, Received, shared != nullptr ? shared->get() : unpack(call, std::get<Parcel>(letter.content)));
   }
   if (call.value(1).toBool()) {
     mailbox.awaited = true;

@@ -27,10 +27,24 @@ void Mailboxes::send(MailboxName& mailbox, Parcel message) {
   cell_.flow().sent(mailbox, cost);
 }
 
-Parcel Mailboxes::take(MailboxName& mailbox) {
-  Parcel message = mailbox.mail.pop();
-  cell_.flow().taken(mailbox, Flow::costOf(message));
-  return message;
+std::optional<std::size_t> Mailboxes::share(MailboxName& mailbox, gc::Value box) {
+  // A simulated message costs the same wherever it goes.
+  if (mailbox.home() != cell_.self() || mailbox.isLost() || cell_.options().simulated) {
+    return std::nullopt;
+  }
+  const std::optional<std::size_t> bytes = cell_.packer().sizeIfSharable(box);
+  if (bytes) {
+    const std::size_t cost = *bytes + sizeof(Letter);
+    deliver(mailbox, Letter{gc::Root(cell_.machine().heap(), box), cost});
+    cell_.flow().sent(mailbox, cost);
+  }
+  return bytes;
+}
+
+Letter Mailboxes::take(MailboxName& mailbox) {
+  Letter letter = mailbox.mail.pop();
+  cell_.flow().taken(mailbox, letter.cost);
+  return letter;
 }
 
 void Mailboxes::broadcast(std::vector<MailboxName*> mailboxes, const Parcel& message) {
@@ -68,6 +82,11 @@ MailboxName& Mailboxes::addressed(Id mailbox, Id owner) {
 }
 
 void Mailboxes::deliver(MailboxName& mailbox, Parcel message) {
+  const std::size_t cost = Flow::costOf(message);
+  deliver(mailbox, Letter{std::move(message), cost});
+}
+
+void Mailboxes::deliver(MailboxName& mailbox, Letter letter) {
   ProcessName& owner = *mailbox.owner;
   if (owner.state == ProcessName::State::Ended) {
     return;
@@ -75,8 +94,8 @@ void Mailboxes::deliver(MailboxName& mailbox, Parcel message) {
   if (!mailbox.is_linked()) {
     owner.mailboxes.push_back(mailbox);
   }
-  mailbox.unreadBytes += Flow::costOf(message);
-  mailbox.mail.push(std::move(message));
+  mailbox.unreadBytes += letter.cost;
+  mailbox.mail.push(std::move(letter));
   if (std::exchange(mailbox.awaited, false)) {
     cell_.scheduler().wake(*owner.process);
   }

@@ -1,4 +1,5 @@
-// Mail. A mailbox lives on its owner's node, and keeps its messages as parcels.
+// Mail. A mailbox lives on its owner's node, and keeps its messages outside the heap, as
+// parcels, unless they are immutable and come from that node.
 #pragma once
 
 #include "cellrt/frames.hpp"
@@ -14,10 +15,12 @@ class Mailboxes {
   Held<MailboxName> create(Process& caller);
 
   void send(MailboxName& mailbox, Parcel message);
+  /// Sends the box itself, and gives its size, if the mailbox is here and the box may be shared.
+  std::optional<std::size_t> share(MailboxName& mailbox, gc::Value box);
   void broadcast(std::vector<MailboxName*> mailboxes, const Parcel& message);
 
   /// The oldest message, which must be there.
-  Parcel take(MailboxName& mailbox);
+  Letter take(MailboxName& mailbox);
 
   void receive(frame::Mail& mail);
   void receive(const frame::Broadcast& broadcast);
@@ -25,6 +28,7 @@ class Mailboxes {
  private:
   MailboxName& addressed(Id mailbox, Id owner);
   void deliver(MailboxName& mailbox, Parcel message);
+  void deliver(MailboxName& mailbox, Letter letter);
 
   Cell& cell_;
 };

@@ -2,6 +2,8 @@
 
 #include <typeinfo>
 
+#include "marshal/immutability.hpp"
+
 namespace paraml::cellrt {
 
 Packer::Packer(interp::Machine& machine, Network& network)
@@ -49,6 +51,12 @@ gc::Value Packer::unpack(const Parcel& parcel) {
     return marshaller_.decode(parcel.graph->bytes.view(), wrapped_, references->graphs);
   }
   return marshaller_.decode(parcel.graph->bytes.view(), wrapped_);
+}
+
+std::optional<std::size_t> Packer::sizeIfSharable(gc::Value box) const {
+  // A number costs less as a parcel.
+  const bool isNumber = box.header().scanned() == 0 || box.field(0).isImmediate();
+  return isNumber ? std::nullopt : marshal::sizeIfImmutable(box, *this);
 }
 
 gc::Value Packer::wrap(Held<Name> name) {

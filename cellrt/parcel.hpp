@@ -55,6 +55,9 @@ class Packer final : private marshal::Names {
   Parcel pack(gc::Value value, const marshal::Recall* recall = nullptr);
   gc::Value unpack(const Parcel& parcel);
 
+  /// For a box: the size of a value that another process of this node may have as it is.
+  std::optional<std::size_t> sizeIfSharable(gc::Value box) const;
+
   marshal::Catalogue& catalogue() { return marshaller_.catalogue(); }
 
   /// `Box value`, as the library declares it.

@@ -65,6 +65,13 @@ inline Value unpack(PrimitiveCall& call, const Parcel& parcel) {
   });
 }
 
+/// A constructor with one field.
+inline Word construct(PrimitiveCall& call, Word tag, Value argument) {
+  const Value record = call.heap->allocate(gc::Header::fixed(gc::Kind::Record, 1, 1, tag));
+  record.fields()[0] = argument.bits();
+  return record.bits();
+}
+
 inline void pause(PrimitiveCall& call, Process::Pause reason) {
   Process::of(call).pause = reason;
   call.park();
@@ -88,25 +95,25 @@ Word withParcel(PrimitiveCall& call, Value value, auto use) {
       // A simulated cell sends each message at once.
       cell.options().simulated ? pause(call, Process::Pause::ToSend) : cell.meter().hurry(call);
     }
-    return call.heap->makeRecord({result}, Done).bits();
+    return construct(call, Done, result);
   } catch (const marshal::Unsendable& refusal) {
-    return call.heap->makeRecord({call.heap->makeString(refusal.what())}, Refused).bits();
+    return construct(call, Refused, call.heap->makeString(refusal.what()));
   }
 }
 
 inline Word verdictOf(PrimitiveCall& call, const Outcome& outcome) {
   switch (outcome.kind) {
     case Outcome::Kind::Returned:
-      return call.heap->makeRecord({unpack(call, outcome.value)}, Returned).bits();
+      return construct(call, Returned, unpack(call, outcome.value));
     case Outcome::Kind::Raised: {
       const Value exception = unpack(call, outcome.value);
       Process::of(call).relay(exception, outcome.text);
-      return call.heap->makeRecord({exception}, Raised).bits();
+      return construct(call, Raised, exception);
     }
     case Outcome::Kind::Unsendable:
-      return call.heap->makeRecord({call.heap->makeString(outcome.text)}, Unsendable).bits();
+      return construct(call, Unsendable, call.heap->makeString(outcome.text));
     case Outcome::Kind::Died:
-      return call.heap->makeRecord({unpack(call, outcome.value)}, Died).bits();
+      return construct(call, Died, unpack(call, outcome.value));
     case Outcome::Kind::Stopped:
       break;
   }
