@@ -66,7 +66,9 @@ Word mailboxTake(PrimitiveCall& call) {
   if (!mailbox.mail.empty()) {
     const Letter letter = cellOf(call).mailboxes().take(mailbox);
     const auto* shared = std::get_if<gc::Root>(&letter.content);
-    return construct(call, Received, shared != nullptr ? shared->get() : unpack(call, std::get<Parcel>(letter.content)));
+    return construct(
+        call, Received,
+        shared != nullptr ? shared->get() : unpack(call, std::get<Parcel>(letter.content)));
   }
   if (call.value(1).toBool()) {
     mailbox.awaited = true;

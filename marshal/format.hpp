@@ -10,6 +10,7 @@
 //   Integer + n    n + 1 bytes                 an integer, zigzagged
 //   Earlier + n    n + 1 bytes                 that many objects back, where 0 is the latest
 //   Sequence + 2k + m  length, raw data        of kind Values + k; mutable if m
+//   Integers + 2s + m  length, raw data        of kind Values, as integers of 2^s bytes
 //   Record + m     fields, scanned, tag, raw   mutable if m
 //   Closure        fields, scanned, tag, raw   the next item is a Function
 //   Static         unit, index                 a static object
@@ -44,6 +45,7 @@ enum Code : std::uint8_t {
   Function = 0x1C,
   Name = 0x1D,
   Recalled = 0x1E,
+  Integers = 0x20,
   SmallRecord = 0x40,
   SmallInteger = 0x80,
 };

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lang/support/varint.hpp"
+#include "marshal/integers.hpp"
 
 namespace paraml::marshal {
 
@@ -153,9 +154,13 @@ void Reader::walk(Input input, Word& root) {
         item = allocate(Header::fixed(Kind::Record, count, count, tag));
       } else {
         Input rest = input;
-        item = code >= format::Sequence && code <= format::Closure
-                   ? readObject(rest, code)
-                   : Item{readReference(rest, code), {}};
+        if (code >= format::Integers) {
+          item = {readIntegers(rest, code), {}};
+        } else if (code >= format::Sequence && code <= format::Closure) {
+          item = readObject(rest, code);
+        } else {
+          item = {readReference(rest, code), {}};
+        }
         input = rest;
       }
       *fields.next = item.value.bits();
@@ -206,6 +211,17 @@ Reader::Item Reader::readObject(Input& input, unsigned code) {
   }
   std::memcpy(item.unfilled.end, raw, rawBytes);
   return item;
+}
+
+Value Reader::readIntegers(Input& input, unsigned code) {
+  const unsigned scale = (code - format::Integers) / 2;
+  require(scale < integers::scales, "an item is of no known kind");
+  const Word length = input.varintBelow(input.left());
+  const char* raw = input.take(length << scale);
+  const Header header = Header::sequence(Kind::Values, length);
+  const Value sequence = allocate(header.with(code % 2 == 1 ? Header::mutableBit : 0)).value;
+  integers::unpack(raw, scale, {sequence.fields(), length});
+  return sequence;
 }
 
 Value Reader::readReference(Input& input, unsigned code) {

@@ -32,6 +32,7 @@ class Reader {
 
   void walk(Input input, gc::Word& root);
   Item readObject(Input& input, unsigned code);
+  gc::Value readIntegers(Input& input, unsigned code);
   /// An item that stands for an object which exists already.
   gc::Value readReference(Input& input, unsigned code);
   const interp::LoadedUnit& readUnit(Input& input);

@@ -7,9 +7,40 @@ namespace paraml::marshal {
 using gc::Header;
 using gc::Value;
 
+namespace {
+
+/// A quick look, from the last object back, that may err only by giving true.
+bool mayHaveFixedPart(std::span<const Visited> visited) {
+  constexpr std::uint32_t notFixed = UINT32_MAX;
+  std::vector<std::uint32_t> bytes(visited.size());  // At least those first reached through each
+  for (std::size_t number = visited.size(); number-- > 0;) {
+    const auto& [object, header] = visited[number];
+    bool fixed = isFixed(header);
+    std::size_t sum = bytesOf(header);
+    for (std::size_t field = 0; fixed && field < header.scanned(); ++field) {
+      const Value next = object.field(field);
+      if (!next.isImmediate() && (next.header().bits() & Header::presentBit) == 0) {
+        const std::uint32_t below = bytes[next.header().bits() / 2];
+        fixed = below != notFixed;
+        sum += below;
+      }
+    }
+    if (fixed && sum >= Remembered::leastBytes) {
+      return true;
+    }
+    bytes[number] = fixed ? sum : notFixed;
+  }
+  return false;
+}
+
+}  // namespace
+
 /// Repeats the walk, and judges each object after all that it leads to. One on a cycle meets an
 /// object that has not been judged, and so counts as mutable.
 std::vector<Value> fixedParts(std::span<const Visited> visited) {
+  if (!mayHaveFixedPart(visited)) {
+    return {};
+  }
   struct Step {
     std::size_t number = 0;
     std::size_t field = 0;

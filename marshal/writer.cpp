@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "lang/support/varint.hpp"
+#include "marshal/integers.hpp"
 
 namespace paraml::marshal {
 
@@ -105,7 +106,7 @@ char* Writer::walk(char* out, Value root) {
   while (true) {
     if (fields.next == fields.end) {
       if (pending_.empty()) {
-        fixedBytes_ += fixedBytes;
+        fixedBytes_ = fixedBytes;
         return out;
       }
       fields = pending_.pop();
@@ -139,6 +140,12 @@ char* Writer::walk(char* out, Value root) {
       out = writeCode(
           out, format::SmallRecord + header.tag() * format::smallFields + header.words() - 1);
     } else {
+      allFixed_ = allFixed_ && isFixed(header);
+      fixedBytes += isFixed(header) ? bytesOf(header) : 0;
+      if (char* end = writeIntegers(out, value, header)) {
+        out = end;
+        continue;
+      }
       out = writeObject(out, value, header);
     }
     if (header.scanned() != 0) {
@@ -186,8 +193,6 @@ char* Writer::writeRecalled(char* out, Value object) {
 }
 
 char* Writer::writeObject(char* out, Value object, Header header) {
-  allFixed_ = allFixed_ && isFixed(header);
-  fixedBytes_ += isFixed(header) ? bytesOf(header) : 0;
   if (header.kind() == Kind::External) {
     // Whoever judges the object sees it with its header.
     const Word mark = std::exchange(*object.object(), header.bits());
@@ -216,6 +221,21 @@ char* Writer::writeObject(char* out, Value object, Header header) {
   return writeRaw(out, {raw, format::rawBytes(header)});
 }
 
+inline char* Writer::writeIntegers(char* out, Value object, Header header) {
+  if (header.kind() != Kind::Values || header.length() < integers::leastLength) {
+    return nullptr;
+  }
+  const std::span<const Word> values(object.fields(), header.length());
+  const std::optional<unsigned> scale = integers::scaleFor(values);
+  if (!scale) {
+    return nullptr;
+  }
+  out = writeCode(out, format::Integers + (2 * *scale) + (header.isMutable() ? 1 : 0));
+  out = writeVarint(out, values.size());
+  splices_.push({static_cast<std::size_t>(out - output_.begin()), {}, values, *scale});
+  return out;
+}
+
 char* Writer::writeRaw(char* out, std::string_view data) {
   if (data.size() >= leastSplicedBytes) {
     splices_.push({static_cast<std::size_t>(out - output_.begin()), data});
@@ -228,13 +248,15 @@ Bytes Writer::assemble(const char* end) const {
   const std::string_view output(output_.begin(), end);
   std::size_t size = output.size();
   for (const Splice& splice : splices_.elements()) {
-    size += splice.data.size();
+    size += splice.size();
   }
   const auto copyTo = [&](char* out) {
     std::size_t done = 0;
     for (const Splice& splice : splices_.elements()) {
       out = writeBytes(out, output.substr(done, splice.offset - done));
-      out = writeBytes(out, splice.data);
+      writeBytes(out, splice.data);
+      integers::pack(splice.integers, splice.scale, out);
+      out += splice.size();
       done = splice.offset;
     }
     writeBytes(out, output.substr(done));

@@ -32,6 +32,10 @@ class Writer {
   struct Splice {
     std::size_t offset = 0;
     std::string_view data;
+    std::span<const gc::Word> integers;  ///< In place of `data`
+    unsigned scale = 0;
+
+    std::size_t size() const { return data.size() + (integers.size() << scale); }
   };
 
   // Each of these takes the end of the output, with room for one item, and gives the new end.
@@ -40,6 +44,8 @@ class Writer {
   /// Gives null, and writes nothing, if the object cannot be recalled.
   char* writeRecalled(char* out, gc::Value object);
   char* writeObject(char* out, gc::Value object, gc::Header header);
+  /// Gives null, and writes nothing, unless it is a long sequence of integers.
+  char* writeIntegers(char* out, gc::Value object, gc::Header header);
   char* writeRaw(char* out, std::string_view data);
 
   Bytes assemble(const char* end) const;
