@@ -89,6 +89,17 @@ struct
 
   fun layerOf word = narrow (Word64.andb (word, 0wxFF))
 
+  (* A point in a random layer. Nearly all are under the layer above, and so under the density; the
+     rest go to `atEdge`, which leaves a path short enough to be inlined. *)
+  fun pick (widths, scaled, atEdge) stream =
+    let
+      val word = next stream
+      val layer = layerOf word
+      val x = scaled word * Vector.sub (widths, layer)
+    in
+      if abs x < Vector.sub (widths, layer + 1) then x else atEdge (layer, x, stream)
+    end
+
   (* Whether a random height in the layer has a logarithm below the bound. The C library's is
      quicker, and settles all but the closest cases. *)
   fun isUnder (heights, layer, bound, stream) =
@@ -104,17 +115,14 @@ struct
     ziggurat {tailStart = exponentialTail, tailHeight = 0.000454134353841496755,
               area = 0.00394965982258155722, inverse = fn height => ~ (ln height)}
 
+  fun exponentialAtEdge (layer, x, stream) =
+    if layer > 0 andalso isUnder (exponentialHeights, layer, ~ x, stream) then x
+    else
+      (if layer = 0 then exponentialTail else 0.0)
+      + pick (exponentialWidths, fraction, exponentialAtEdge) stream
+
   fun exponential (stream : stream) : real =
-    let
-      val word = next stream
-      val layer = layerOf word
-      val x = fraction word * Vector.sub (exponentialWidths, layer)
-    in
-      if x < Vector.sub (exponentialWidths, layer + 1) then x
-      else if layer = 0 then exponentialTail + exponential stream
-      else if isUnder (exponentialHeights, layer, ~ x, stream) then x
-      else exponential stream
-    end
+    pick (exponentialWidths, fraction, exponentialAtEdge) stream
 
   val normalTail = 3.65415288536100877
   val (normalWidths, normalHeights) =
@@ -125,17 +133,12 @@ struct
     let val x = exponential stream / normalTail
     in if 2.0 * exponential stream > x * x then normalTail + x else beyondNormalTail stream end
 
-  fun normal (stream : stream) : real =
-    let
-      val word = next stream
-      val layer = layerOf word
-      val x = signedFraction word * Vector.sub (normalWidths, layer)
-    in
-      if abs x < Vector.sub (normalWidths, layer + 1) then x
-      else if layer = 0 then Real.copySign (beyondNormalTail stream, x)
-      else if isUnder (normalHeights, layer, ~0.5 * x * x, stream) then x
-      else normal stream
-    end
+  fun normalAtEdge (layer, x, stream) =
+    if layer = 0 then Real.copySign (beyondNormalTail stream, x)
+    else if isUnder (normalHeights, layer, ~0.5 * x * x, stream) then x
+    else pick (normalWidths, signedFraction, normalAtEdge) stream
+
+  fun normal (stream : stream) : real = pick (normalWidths, signedFraction, normalAtEdge) stream
 
   (* Walker's aliases, built as Vose does: each column is its own outcome up to its share, and one
      other above that. A column that is never paired is full but for rounding. *)
