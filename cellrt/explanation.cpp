@@ -88,16 +88,16 @@ struct Line {
 
   std::string describe(const Shape& shape) const {
     const std::string place = first->place.empty() ? "" : ", at " + first->place;
+    const bool onHost = nodes[0] == shape.host();
+    const std::string where =
+        onHost ? "the host" : (nodes.size() > 1 ? "cells " : "cell ") + listOf(nodes, nodes.size());
     if (count > 1) {
-      return fmt::format("{} processes on cell{} {} wait {}{}", count, nodes.size() > 1 ? "s" : "",
-                         listOf(nodes, nodes.size()), cellrt::describe(first->awaited), place);
+      return fmt::format("{} processes on {} wait {}{}", count, where,
+                         cellrt::describe(first->awaited), place);
     }
-    std::string who =
-        fmt::format("process {} on cell {}", numberOf(first->process, shape), nodes[0]);
-    if (nodes[0] == shape.host()) {
-      who = first->isMain ? "the main program" : "a meeting's function on the host";
-    } else if (first->isMain) {
-      who = fmt::format("an exit action on cell {}", nodes[0]);
+    std::string who = fmt::format("process {} on {}", numberOf(first->process, shape), where);
+    if (first->isMain) {
+      who = onHost ? "the main program" : "an exit action on " + where;
     }
     std::string what(cellrt::describe(first->awaited));
     if (!first->ends.empty()) {
@@ -113,7 +113,7 @@ std::vector<Line> linesOf(const std::map<NodeId, frame::Explanation>& explanatio
   std::vector<Line> lines;
   std::map<std::pair<Awaited, std::string_view>, std::size_t> known;
   for (const Group& group : explanations.at(host).groups) {
-    lines.push_back({&group, 1, {host}});
+    lines.push_back({&group, group.count, {host}});
   }
   for (const auto& [node, explanation] : explanations) {
     for (const Group& group : node != host ? explanation.groups : std::span<const Group>()) {
@@ -140,7 +140,7 @@ void addLines(std::string& text, const std::vector<std::string>& lines) {
 frame::Explanation explainWaits(Cell& cell) {
   frame::Explanation explanation;
   auto ends = awaitedEnds(cell);
-  std::map<std::pair<Awaited, std::string>, std::size_t> known;
+  std::map<std::tuple<bool, Awaited, std::string>, std::size_t> known;
   for (const Process& process : cell.processes().all()) {
     const bool isMain = process.role == Process::Role::Main;
     if (isMain && !process.fiber) {
@@ -148,7 +148,7 @@ frame::Explanation explainWaits(Cell& cell) {
     }
     std::string place = placeOf(process);
     const auto [found, isNew] =
-        known.try_emplace({process.awaits, place}, explanation.groups.size());
+        known.try_emplace({isMain, process.awaits, place}, explanation.groups.size());
     if (isNew) {
       const std::vector<std::string>& its = ends[&process];
       const std::string list =

@@ -69,7 +69,11 @@ class Ring {
     return Record{head.label, {packetAt(position_), size}};
   }
 
-  void take(const Record& record) { position_ += recordBytes(record.packet.size()); }
+  void take(const Record& record) {
+    position_ += recordBytes(record.packet.size());
+    // The writer has just had that cache line, and the next `peek` would wait for it.
+    __builtin_prefetch(&records_[offset(position_)]);
+  }
 
   /// Gives the writer the room of all that has been taken.
   void release() { std::atomic_ref(*taken_).store(position_, std::memory_order_release); }

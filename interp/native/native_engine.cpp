@@ -23,7 +23,10 @@ class NativeEngine final : public Engine {
   explicit NativeEngine(EngineContext& context)
       : context_(context),
         program_(context.heap.nursery()),
-        overflow_(context.heap, makeException(context.heap, code::overflowStamp)) {
+        overflow_(context.heap, makeException(context.heap, code::overflowStamp)),
+        shared_{.nurseryBase = context.heap.nursery().base,
+                .call = {.machine = &context.machine, .heap = &context.heap},
+                .overflow = &overflow_} {
     keepSignalsOffFibers();
   }
 
@@ -34,12 +37,14 @@ class NativeEngine final : public Engine {
   std::unique_ptr<Fiber> start(Value closure, Value argument, World& world) override;
 
   Program& program() { return program_; }
+  Context& shared() { return shared_; }
   const gc::Root& overflow() const { return overflow_; }
 
  private:
   EngineContext& context_;
   Program program_;
   gc::Root overflow_;  ///< Made once, since code that overflows has made no heap check
+  Context shared_;     ///< Serves whichever fiber runs
 };
 
 class NativeFiber final : public EngineFiber {
@@ -58,10 +63,10 @@ class NativeFiber final : public EngineFiber {
  private:
   Stop resume(std::int64_t& fuel) override {
     std::exception_ptr failure;
-    Context shared{.nurseryBase = context().heap.nursery().base,
-                   .call = primitiveCall(),
-                   .overflow = &engine_.overflow(),
-                   .failure = &failure};
+    Context& shared = engine_.shared();
+    shared.failure = &failure;
+    shared.call.world = &world();
+    shared.call.parked = false;
     shared.call.fuel = fuel;
     // Compiled code counts on room in the nursery, which other fibers may have used.
     collectIfWanted(shared);
