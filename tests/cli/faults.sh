@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Deadlocks, deaths and full mailboxes, where the ML tests cannot show them.
-# shellcheck source=tests/cli/harness.sh
+# shellcheck source=harness.sh
 source "$(dirname "$0")/harness.sh"
 
 test_deadlock_ends_only_the_input() {
