@@ -317,6 +317,9 @@ void Cell::collectIfDue() {
   if (!major && !heap.wantsCollection()) {
     return;
   }
+  if (!options_.simulated) {
+    post_.flush();  // Others need not wait for the collection
+  }
   meter_.serve(nullptr, Activity::Collecting);
   if (major) {
     keptBytes_ = 0;

@@ -1,5 +1,7 @@
 #include "marshal/bytes.hpp"
 
+#include "marshal/pages.hpp"
+
 namespace paraml::marshal {
 
 SharedBlock Block::plain(std::size_t size) {
@@ -8,7 +10,9 @@ SharedBlock Block::plain(std::size_t size) {
         : Block({memory.get(), size}), owned(std::move(memory)) {}
     std::unique_ptr<char[]> owned;
   };
-  return std::make_shared<Plain>(std::make_unique_for_overwrite<char[]>(size), size);
+  auto memory = std::make_unique_for_overwrite<char[]>(size);
+  expectFilling(memory.get(), size);
+  return std::make_shared<Plain>(std::move(memory), size);
 }
 
 SharedBlock Block::copyOf(std::string_view bytes) {

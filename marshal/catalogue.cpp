@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t indexedAtOnce = 64;
 
+constexpr std::size_t lookAhead = 32;
+
 /// A graph is in use while the program holds one part in so many of it.
 constexpr std::size_t leastShareInUse = 4;
 
@@ -58,6 +60,8 @@ void Catalogue::publish(Remembered& graph) {
 void Catalogue::unlist(Remembered& graph) {
   for (std::size_t number = 0; number < graph.objects.size(); ++number) {
     const Word object = graph.objects[number];
+    const Word later = graph.objects[std::min(number + lookAhead, graph.objects.size() - 1)];
+    __builtin_prefetch(Value::fromBits(later).object(), 1);
     if (number >= graph.indexed || unindex(object, graph)) {
       *Value::fromBits(object).object() &= ~Header::deepBit;
     }

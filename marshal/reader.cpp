@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <ranges>
+#include <iterator>
 #include <utility>
 
 #include "lang/support/varint.hpp"
 #include "marshal/integers.hpp"
+#include "marshal/pages.hpp"
 
 namespace paraml::marshal {
 
@@ -97,8 +98,9 @@ Value Reader::read(std::string_view bytes, std::span<const Value> names, const G
   if (whole != nullptr) {
     require(!objects_.empty() && objects_.size() == whole->objectCount,
             "a graph has another size than it claims");
-    const auto bits = std::views::transform(objects_.elements(), &Value::bits);
-    whole->objects.assign(bits.begin(), bits.end());
+    whole->objects.reserve(objects_.size());
+    expectFilling(whole->objects.data(), objects_.size() * sizeof(Word));
+    std::ranges::transform(objects_.elements(), std::back_inserter(whole->objects), &Value::bits);
     whole->isDeep = flags_ != 0;
     whole->units.assign(units_.elements().begin(), units_.elements().end());
   }

@@ -8,6 +8,8 @@
 #include <span>
 #include <type_traits>
 
+#include "marshal/pages.hpp"
+
 namespace paraml::marshal {
 
 /// The working memory of a walk. Unlike a vector, it can be written past its end, and it grows by
@@ -65,6 +67,7 @@ class Scratch {
     if (memory == nullptr) {
       throw std::bad_alloc();
     }
+    expectFilling(memory, capacity * sizeof(Element));
     begin_ = static_cast<Element*>(memory);
     end_ = begin_ + used;
     limit_ = begin_ + capacity;

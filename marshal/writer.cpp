@@ -11,6 +11,7 @@
 
 #include "lang/support/varint.hpp"
 #include "marshal/integers.hpp"
+#include "marshal/pages.hpp"
 
 namespace paraml::marshal {
 
@@ -306,6 +307,7 @@ std::string Writer::wayToLatest() const {
 void Writer::handOverObjects(Survey& survey) {
   survey.heapBytes = fixedBytes_;
   survey.objects.reserve(visited_.size());
+  expectFilling(survey.objects.data(), visited_.size() * sizeof(Word));
   for (const Visited& each : visited_.elements()) {
     survey.objects.push_back(each.object.bits());
   }
