@@ -10,7 +10,8 @@
 // The first `scanned` fields of a fixed object are values, and the rest are raw bits. Bit 0 is
 // clear only while the collector or the marshaller has put something else in the header's place.
 // `static` objects belong to a code unit and lie outside the heap. `deep` marks the objects
-// of the graphs that the marshaller remembers.
+// of the graphs that the marshaller remembers. Two of the spare bits are the farms'
+// (cellrt/isolation.hpp): a store to a `watched` object is noted in its process's journal.
 #pragma once
 
 #include <cstddef>
@@ -38,6 +39,8 @@ class Header {
   static constexpr Word mutableBit = 2;
   static constexpr Word staticBit = 4;
   static constexpr Word deepBit = 8;
+  static constexpr Word watchedBit = 0x100;
+  static constexpr Word seenBit = 0x200;
   static constexpr unsigned kindShift = 4;
   static constexpr unsigned sizeShift = 16;
   static constexpr unsigned scannedShift = 32;

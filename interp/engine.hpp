@@ -42,6 +42,9 @@ class Engine {
   /// What `Descriptor::entry` holds until the engine has prepared that function.
   virtual const void* firstEntry() const = 0;
 
+  /// See Machine::checkStores.
+  virtual void checkStores() {}
+
   virtual std::unique_ptr<Fiber> start(gc::Value closure, gc::Value argument, World& world) = 0;
 };
 

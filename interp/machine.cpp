@@ -86,6 +86,10 @@ CodeStore& Machine::code() {
   return parts_->code;
 }
 
+void Machine::checkStores() {
+  parts_->engine->checkStores();
+}
+
 std::unique_ptr<Fiber> Machine::start(gc::Value closure, gc::Value argument, World& world) {
   return parts_->engine->start(closure, argument, world);
 }

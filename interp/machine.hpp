@@ -59,6 +59,10 @@ class Machine {
   gc::Heap& heap();
   CodeStore& code();
 
+  /// From now on, a call of a closure runs only code that obeys interp/journal.hpp. Functions that
+  /// are already running, and those that they call by name, may not.
+  void checkStores();
+
   /// A fiber that will apply `closure` to `argument`. Argument and result are Words.
   std::unique_ptr<Fiber> start(gc::Value closure, gc::Value argument, World& world);
 

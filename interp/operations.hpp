@@ -18,7 +18,8 @@ gc::Header headerFor(gc::Kind kind, std::span<const code::Operand> fields, gc::W
 constexpr std::size_t wordsPerFuel = 4;
 
 /// Objects whose headers differ in any other bit are unequal, at no cost in fuel.
-constexpr gc::Word bitsIgnoredByEquality = gc::Header::staticBit | gc::Header::deepBit;
+constexpr gc::Word bitsIgnoredByEquality =
+    gc::Header::staticBit | gc::Header::deepBit | gc::Header::watchedBit | gc::Header::seenBit;
 
 /// One of code::engineExceptions.
 gc::Value makeException(gc::Heap& heap, std::int64_t stamp);

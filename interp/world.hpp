@@ -15,6 +15,7 @@ namespace paraml::interp {
 
 enum class StandardStream : std::uint8_t { Output = 1, Error = 2 };
 
+class Journal;
 struct StandardStreamChanges;
 
 /// Each process is the World of its own fiber. A primitive that calls one of the `wake`
@@ -67,6 +68,9 @@ class World {
   /// The Basis's own record of the standard streams that this process has closed or redirected.
   /// It holds roots, and so must not outlast the heap.
   std::shared_ptr<StandardStreamChanges> standardStreamChanges;
+
+  /// Of a process that has watched objects. It too must not outlast the heap.
+  std::shared_ptr<Journal> journal;
 };
 
 }  // namespace paraml::interp

@@ -4,6 +4,7 @@
 
 #include "interp/basis/data.hpp"
 #include "interp/basis/groups.hpp"
+#include "interp/journal.hpp"
 
 namespace paraml::interp::basis {
 namespace {
@@ -42,6 +43,8 @@ Value extract(PrimitiveCall& call, Value base, Int start, Int count) {
 }
 
 void copy(PrimitiveCall& call, Value source, Int start, Int count, Value target, Int offset) {
+  const Int width = elementBytes(target.header().kind());
+  beforeStore(*call.world, target, offset * width, count * width);
   transfer(call, {source, start, count}, target, offset);
   if (target.header().kind() == Kind::Values) {
     call.heap->storedRange(target, offset, count);
@@ -115,6 +118,7 @@ Value append(PrimitiveCall& call, Value first, Value second) {
 }
 
 void fill(PrimitiveCall& call, Value bytes, unsigned char byte) {
+  beforeStore(*call.world, bytes, 0, bytes.header().length());
   std::memset(bytes.bytes(), byte, bytes.header().length());
   chargeBytes(call, bytes.header().length());
 }

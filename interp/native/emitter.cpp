@@ -119,6 +119,9 @@ void Emitter::emitSteps(BlockIndex block) {
 }
 
 void Emitter::emitInstruction() {
+  if (code::isStore(instruction_->op) && program_.checksStores()) {
+    emitStoreCheck();
+  }
   // clang-format off
   switch (instruction_->op) {
     case Op::AddInt: return emitAdd(true);

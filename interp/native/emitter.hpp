@@ -144,6 +144,9 @@ class Emitter : public Assembler {
   std::array<Place, 2> comparedBy(code::BlockIndex block) const;
   void selectReal(const Selection& selection);
 
+  // emit_watch.cpp
+  void emitStoreCheck();
+
   // emit_control.cpp
   void passArguments();
   void emitCall(bool isTail);

@@ -34,6 +34,8 @@ class NativeEngine final : public Engine {
     return reinterpret_cast<const void*>(program_.stubs().firstEntry);
   }
 
+  void checkStores() override { program_.checkStores(context_.machine.code()); }
+
   std::unique_ptr<Fiber> start(Value closure, Value argument, World& world) override;
 
   Program& program() { return program_; }

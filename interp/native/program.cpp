@@ -28,6 +28,18 @@ void Program::compile(Descriptor& descriptor) {
   }
 }
 
+void Program::checkStores(const CodeStore& code) {
+  if (std::exchange(checksStores_, true)) {
+    return;
+  }
+  for (std::uint32_t number = 0; number < code.size(); ++number) {
+    const LoadedUnit& unit = code[number];
+    for (Descriptor& descriptor : std::span(unit.descriptors.get(), unit.unit.functions.size())) {
+      descriptor.entry = reinterpret_cast<const void*>(stubs_.firstEntry);
+    }
+  }
+}
+
 std::uint32_t Program::addOrigin(CodePosition position) {
   origins_.push_back(position);
   return static_cast<std::uint32_t>(origins_.size());

@@ -19,6 +19,10 @@ class Program {
   /// Sets the function's entry, and turns the known calls that wait for it into direct ones.
   void compile(Descriptor& descriptor);
 
+  /// Has every function compiled anew, with a check before each store. The old code stays.
+  void checkStores(const CodeStore& code);
+  bool checksStores() const { return checksStores_; }
+
   const Stubs& stubs() const { return stubs_; }
   FrameTable& frames() { return frames_; }
 
@@ -32,6 +36,7 @@ class Program {
   Stubs stubs_;
   std::vector<CodePosition> origins_;
   std::unordered_map<const Descriptor*, std::vector<CodeAddress>> waitingCalls_;
+  bool checksStores_ = false;
 };
 
 }  // namespace paraml::interp::native

@@ -2,6 +2,7 @@
 
 #include <climits>
 
+#include "interp/journal.hpp"
 #include "interp/native/assembler.hpp"
 #include "interp/operations.hpp"
 
@@ -63,6 +64,12 @@ Word hostNewBytes(Context& shared) noexcept {
       shared, [](PrimitiveCall& call) { return newBytes(*call.heap, call.integer(0), call.fuel); });
 }
 
+Word hostSaveWatched(Context& shared) noexcept {
+  const PrimitiveCall& call = shared.call;
+  saveWatched(*call.world, call.value(0), call.integer(1) * call.arguments[2], call.arguments[2]);
+  return 0;
+}
+
 Word hostMakeRoom(Context& shared) noexcept {
   shared.call.heap->makeRoomToRemember();
   return 0;
@@ -105,6 +112,8 @@ class StubWriter : public Assembler {
  private:
   Helpers writeHelpers(RegisterMask kept) {
     callHost_ = writeCallHost(kept & ~hostPreserved);
+    const CodeAddress save = start();
+    goToHost(hostSaveWatched);
     const CodeAddress newSingles = start();
     goToHost(hostNewArray<Rep::Real32>, &Assembler::callTo);
     returnIfRoom();
@@ -113,7 +122,8 @@ class StubWriter : public Assembler {
             .differ = writeDiffer(),
             .newArray = {writeNewArray(Kind::Values, hostNewArray<Rep::Word>), newRaw, newSingles,
                          newRaw},
-            .newBytes = writeNewArray(Kind::Bytes, hostNewBytes)};
+            .newBytes = writeNewArray(Kind::Bytes, hostNewBytes),
+            .saveWatched = save};
   }
 
   CodeAddress start() {

@@ -19,6 +19,8 @@ struct Helpers {
   /// These leave the array in the scratch register, and then stop if the heap is full.
   std::array<CodeAddress, 4> newArray{};  ///< By code::Rep
   CodeAddress newBytes = 0;
+  /// Takes a watched object, a tagged index and the element's width.
+  CodeAddress saveWatched = 0;
 };
 
 struct Stubs {

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "interp/journal.hpp"
 #include "interp/operations.hpp"
 #include "interp/portable/compute.hpp"
 #include "interp/portable/processor.hpp"
@@ -180,9 +181,12 @@ Stop store(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
   const Value object = Value::fromBits(List::template get<0>(step, frame));
   const std::size_t index = Operation == Op::SetRef ? 0 : List::template get<1>(step, frame) >> 1U;
   const Word bits = List::template get<last>(step, frame);
+  constexpr bool isNarrow = Operation == Op::Store && Element == Rep::Real32;
+  constexpr std::size_t width = Operation == Op::StoreByte ? 1 : sizeof(Word) / (isNarrow ? 2 : 1);
+  beforeStore(*processor.call.world, object, index * width, width);
   if constexpr (Operation == Op::StoreByte) {
     object.bytes()[index] = static_cast<char>(bits >> 1U);
-  } else if constexpr (Operation == Op::Store && Element == Rep::Real32) {
+  } else if constexpr (isNarrow) {
     const auto narrow = static_cast<std::uint32_t>(bits);
     std::memcpy(object.bytes() + index * sizeof narrow, &narrow, sizeof narrow);
   } else if constexpr (Element == Rep::Word && !List::isConstant(last)) {
