@@ -25,6 +25,9 @@ class Supervisor {
   /// The exception as ML would print it, and where it was raised.
   virtual std::string describeRaise(gc::Value exception, const std::string& origin) = 0;
 
+  /// Shows a farm's progress, if there is a terminal for it. An empty text takes it away.
+  virtual void showStatus(std::string_view text) = 0;
+
  protected:
   ~Supervisor() = default;
 };

@@ -18,7 +18,8 @@ constexpr auto longestDelay = std::chrono::milliseconds(20);
 }  // namespace
 
 Console::Console(int output, int error)
-    : lanes_{Lane{output, isatty(output) != 0}, Lane{error, isatty(error) != 0}} {
+    : lanes_{Lane{output, isatty(output) != 0}, Lane{error, isatty(error) != 0}},
+      status_(output, error) {
   interp::letWritesFail();
 }
 
@@ -54,6 +55,16 @@ void Console::say(Stream stream, std::string_view text) {
   writeBuffer();
 }
 
+void Console::showStatus(std::string_view text) {
+  if (status_.isWanted()) {
+    flush(false);
+    status_.set(text);
+    if (!midLine_) {
+      status_.draw();
+    }
+  }
+}
+
 bool Console::coloursErrors() const {
   const char* refusal = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
@@ -77,6 +88,10 @@ void Console::startLine() {
 }
 
 void Console::flush(bool everything) {
+  if (everything) {
+    status_.set("");
+    status_.erase();
+  }
   for (const Stream stream : {Stream::Output, Stream::Error}) {
     if (everything || !shared_ || laneOf(stream).terminal) {
       releaseMainLine(stream);
@@ -123,6 +138,7 @@ void Console::writeBuffer() {
     return;
   }
   if (laneOf(buffered_).terminal) {
+    status_.erase();
     if (beforeShowing_) {
       beforeShowing_();
     }
@@ -135,6 +151,9 @@ void Console::writeBuffer() {
                                        : "cannot write to standard error");
   text.clear();
   buffer_ = std::move(text);
+  if (laneOf(buffered_).terminal && !midLine_) {
+    status_.draw();
+  }
 }
 
 }  // namespace paraml::host

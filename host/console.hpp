@@ -12,6 +12,7 @@
 #include <optional>
 #include <string>
 
+#include "host/status_line.hpp"
 #include "interp/world.hpp"
 
 namespace paraml::host {
@@ -27,6 +28,9 @@ class Console {
 
   /// A message of paraml's own, written at once and after all else.
   void say(Stream stream, std::string_view text);
+
+  /// Keeps a line below all other output on a terminal, until `flush(true)` or an empty text.
+  void showStatus(std::string_view text);
 
   /// On a terminal that can show colour, unless NO_COLOR is set and not empty.
   bool coloursErrors() const;
@@ -65,6 +69,7 @@ class Console {
   void writeBuffer();
 
   std::array<Lane, 2> lanes_;
+  StatusLine status_;
   std::function<void()> beforeShowing_;
   bool midLine_ = false;  ///< On the terminal
   bool shared_ = false;

@@ -47,6 +47,7 @@ class Session final : public cellrt::Supervisor, private front::Client {
  private:
   void writeMain(interp::StandardStream stream, std::string_view text) override;
   void writeLines(interp::StandardStream stream, std::string_view text) override;
+  void showStatus(std::string_view text) override { console_.showStatus(text); }
   void flush(bool everything) override;
   std::string describeRaise(gc::Value exception, const std::string& origin) override;
 
