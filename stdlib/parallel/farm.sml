@@ -1,46 +1,77 @@
 structure Farm :> FARM =
 struct
   structure Loop = InternalFarmLoop
+  structure Recursion = InternalFarmRecursion
+  structure Task = InternalFarmTask
 
-  fun overList (list : 'a list) (deliver : 'result -> unit) =
+  open InternalFarm
+
+  exception Fatal = InternalFarmBlame.Fatal
+
+  (* ---- Loops of known length ---- *)
+
+  (* Runs a loop over `length` items, which `next` gives, and delivers the result of each chunk. *)
+  fun overItems (length : int, next : unit -> 'a) (loop : 'a Loop.source -> 'result Loop.results)
+                (deliver : 'result -> unit) : unit =
     let
-      val rest = ref list
-      val left = ref (length list)
-      fun next _ = hd (!rest) before rest := tl (!rest)
+      val left = ref length
+      val done = ref 0
       fun take count =
         let val count = Int.min (count, !left)
-        in left := !left - count; Vector.tabulate (count, next) end
+        in left := !left - count; Vector.tabulate (count, fn _ => next ()) end
+      fun run progress =
+        Loop.app deliver (loop {length = SOME length, take = take, progress = progress,
+                                finished = fn count => done := !done + count})
     in
-      {extent = Loop.Finite (!left), take = take, deliver = deliver}
+      InternalFarmProgress.during
+        {unit = "tasks", progress = fn () => {done = !done, total = SOME length}}
+        (fn progress => Process.scope (fn () => run progress))
     end
 
-  (* The results of a chunk travel as a vector: that is the least work for the caller. *)
-  fun collecting (step : int * 'a * 'b list -> 'b list) =
-    {initial = [], step = step, finish = fn results => Vector.fromList (rev results)}
+  fun overList (list : 'a list) =
+    let val rest = ref list
+    in overItems (length list, fn () => hd (!rest) before rest := tl (!rest)) end
 
-  fun applying (task : 'a -> 'b) = collecting (fn (_, item, results) => task item :: results)
+  fun concatenating () = Vector.concat
 
   fun map (task : 'a -> 'b) (list : 'a list) : 'b list =
     let val chunks = ref []
+        val fold = collecting (task, fn task => fn (_, item) => task item)
     in
-      Loop.run (applying task) (overList list (fn chunk => chunks := chunk :: !chunks));
+      overList list (Loop.inBulk (fold, concatenating)) (fn chunk => chunks := chunk :: !chunks);
       foldl (fn (chunk, later) => Vector.foldr op:: later chunk) [] (!chunks)
     end
 
   fun tabulate (length : int, task : int -> 'b) : 'b vector =
-    let
-      val () = if length < 0 orelse length > Vector.maxLen then raise Size else ()
-      val chunks = ref []
-      val left = ref length
-      fun take count =
-        let val count = Int.min (count, !left)
-        in left := !left - count; Vector.tabulate (count, ignore) end
+    let val () = if length < 0 orelse length > Vector.maxLen then raise Size else ()
+        val chunks = ref []
+        val fold = collecting (task, fn task => fn (index, ()) => task index)
     in
-      Loop.run (collecting (fn (index, (), results) => task index :: results))
-               {extent = Loop.Finite length, take = take,
-                deliver = fn chunk => chunks := chunk :: !chunks};
+      overItems (length, ignore) (Loop.inBulk (fold, concatenating))
+                (fn chunk => chunks := chunk :: !chunks);
       Vector.concat (rev (!chunks))
     end
+
+  (* `emit` may change what the items reach, while some have yet to be sent. *)
+  fun unordered (task : 'a -> 'b) {items : 'a list, emit : int * 'b -> unit} : unit =
+    overList (Task.snapshot items)
+             (Loop.asTheyCome (collecting (task, fn task => fn (index, item) => (index, task item))))
+             (Vector.app emit)
+
+  (* A success ends the loop just as a failure does. *)
+  fun find (task : 'a -> 'b option) (list : 'a list) : 'b option =
+    let
+      exception Found of 'b
+      fun fold () =
+        let val task = Task.protect task
+            fun step (_, item, ()) = Option.app (fn found => raise Found found) (task item)
+        in {initial = (), step = step, finish = ignore} end
+    in
+      (overList list (Loop.inBulk (fold, fn () => ignore)) ignore; NONE)
+      handle Found found => SOME found
+    end
+
+  (* ---- Reduction ---- *)
 
   (* The value of `size` items from `start`, where `size` is a power of two that divides `start`.
      Such spans make one binary tree, so the bracketing is the same whoever combines them. *)
@@ -56,63 +87,57 @@ struct
         else right :: spans
     | [] => [right]
 
+  fun total (combine : 'b * 'b -> 'b) (last : 'b span, earlier : 'b span list) : 'b =
+    foldl (fn (span : 'b span, later) => combine (#value span, later)) (#value last) earlier
+
   fun mapReduce {map = task : 'a -> 'b, combine : 'b * 'b -> 'b, zero : 'b} (list : 'a list) : 'b =
     let
+      fun fold () =
+        let val task = Task.protect task
+            val combine = Task.protect combine
+            fun step (index, item, spans) =
+              extend combine ({start = index, size = 1, value = task item}, spans)
+        in {initial = [], step = step, finish = rev} end
+      fun gather combine spans = foldl (extend combine) [] spans
+      fun merge () =
+        let val combine = Task.protect combine
+        in fn chunks => rev (gather combine (List.concat chunks)) end
+
+      (* Nothing would undo what `combine` changed here, so if it could, a worker does the rest. *)
+      val isPure = not (Task.reachesMutable combine)
+      fun finishInWorker spans =
+        let val combine = Task.protect combine
+            val spans = gather combine spans
+        in total combine (hd spans, tl spans) end
+
       val spans = ref []
-      fun step (index, item, spans) =
-        extend combine ({start = index, size = 1, value = task item}, spans)
+      val add = if isPure then extend combine else op::
     in
-      Loop.run {initial = [], step = step, finish = rev}
-               (overList list (fn chunk => spans := foldl (extend combine) (!spans) chunk));
+      overList list (Loop.inBulk (fold, merge)) (fn chunk => spans := foldl add (!spans) chunk);
       case !spans of
         [] => zero
       | last :: earlier =>
-          foldl (fn (span : 'b span, later) => combine (#value span, later)) (#value last) earlier
+          if isPure then total combine (last, earlier) else hd (map finishInWorker [rev (!spans)])
     end
 
-  (* A success ends the loop just as a failure does. *)
-  fun find (task : 'a -> 'b option) (list : 'a list) : 'b option =
+  (* ---- Trees ---- *)
+
+  fun divide {split : 'a -> 'a list, solve : 'a -> 'b, join : 'b list -> 'b} (problem : 'a) : 'b =
     let
-      exception Found of 'b
-      fun step (_, item, ()) = Option.app (fn found => raise Found found) (task item)
+      fun partsOf problem =
+        case split problem of
+          [] => Recursion.Whole problem
+        | parts => Recursion.Parts parts
+      fun prepare (_ : unit Recursion.board) =
+        {split = Task.protect partsOf, solve = Task.protect solve, join = Task.protect join}
     in
-      (Loop.run {initial = (), step = step, finish = ignore} (overList list ignore); NONE)
-      handle Found found => SOME found
+      InternalFarmDivide.run {prepare = prepare, isBetter = fn _ => false} problem
     end
 
-  fun divide (steps : {split : 'a -> 'a list, solve : 'a -> 'b, join : 'b list -> 'b})
-             (problem : 'a) : 'b =
-    InternalFarmDivide.divide steps problem
+  val best = InternalFarmSearch.best
 
-  datatype input = Open | Ended | Broken of InternalRuntime.failure
+  (* ---- Within tasks ---- *)
 
-  fun stream (task : 'a -> 'b) {next : unit -> 'a option, emit : 'b -> unit} : unit =
-    let
-      (* An exception from `next` waits until all before it has been emitted. *)
-      val input = ref Open
-      fun read () =
-        case !input of
-          Open => ((case next () of NONE => (input := Ended; NONE) | item => item)
-                   handle failure => (input := Broken (InternalRuntime.capture failure); NONE))
-        | _ => NONE
-
-      (* Items that are slow to come, and so perhaps large, go in small chunks. *)
-      fun take count =
-        let
-          val deadline = Time.+ (Time.now (), Loop.chunkTime ())
-          fun gather (count, items) =
-            case read () of
-              NONE => items
-            | SOME item =>
-                if count = 1 orelse Time.> (Time.now (), deadline) then item :: items
-                else gather (count - 1, item :: items)
-        in
-          Vector.fromList (rev (gather (count, [])))
-        end
-    in
-      Loop.run (applying task) {extent = Loop.Endless, take = take, deliver = Vector.app emit};
-      case !input of
-        Broken failure => InternalRuntime.resume failure
-      | _ => ()
-    end
+  val perWorker = Task.perWorker
+  val within = InternalFarmLimit.within
 end

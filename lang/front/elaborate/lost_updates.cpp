@@ -17,14 +17,20 @@ struct Shipper {
   std::size_t argument;
 };
 
-constexpr std::array<Shipper, 8> shippers{{{"Process", "spawn", 1},
-                                           {"Process", "form", 2},
-                                           {"Farm", "map", 1},
-                                           {"Farm", "tabulate", 1},
-                                           {"Farm", "mapReduce", 1},
-                                           {"Farm", "find", 1},
-                                           {"Farm", "divide", 1},
-                                           {"Farm", "stream", 1}}};
+constexpr std::array<Shipper, 14> shippers{{{"Process", "spawn", 1},
+                                            {"Process", "form", 2},
+                                            {"Farm", "map", 1},
+                                            {"Farm", "tabulate", 1},
+                                            {"Farm", "mapReduce", 1},
+                                            {"Farm", "find", 1},
+                                            {"Farm", "divide", 1},
+                                            {"Farm", "stream", 1},
+                                            {"Farm", "streamUnordered", 1},
+                                            {"Farm", "unordered", 1},
+                                            {"Farm", "best", 1},
+                                            {"Farm", "parallel", 1},
+                                            {"Farm", "serial", 1},
+                                            {"Farm", "within", 2}}};
 
 /// The function at the head of an application, and how many arguments it is given.
 std::pair<const Expression*, std::size_t> headOf(const Expression::Apply& apply) {

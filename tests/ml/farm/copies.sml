@@ -1,11 +1,11 @@
 (* paraml: --cells 2 *)
-(* Each worker has one copy of what the function captured; what cannot travel is refused. *)
+(* What the function captured is copied once for each worker; what cannot travel is refused. *)
 fun say truth = print (Bool.toString truth ^ "\n")
 fun upto n = List.tabulate (n, fn i => i)
 
 val calls = ref 0
 val counts = Farm.map (fn _ => (calls := !calls + 1; !calls)) (upto 5000)
-val () = say (!calls = 0 andalso length (List.filter (fn count => count = 1) counts) = 2)
+val () = say (!calls = 0 andalso List.all (fn count => count = 1) counts)
 (* expect: true *)
 
 val table = Vector.tabulate (50000, fn i => i * 7919)

@@ -1,0 +1,76 @@
+(* Branch and bound, as divide and conquer in which the workers share the best value so far.
+
+   Between equal values the earlier place in the tree wins. A problem is dropped only if a known
+   solution beats all that it could hold in that order, so the answer does not depend on timing. *)
+signature INTERNAL_FARM_SEARCH =
+sig
+  val best : {branch : 'a -> 'a list, value : 'a -> 'v option, bound : 'a -> 'v,
+              better : 'v * 'v -> bool}
+             -> 'a -> ('a * 'v) option
+end
+
+structure InternalFarmSearch :> INTERNAL_FARM_SEARCH =
+struct
+  structure Recursion = InternalFarmRecursion
+  structure Task = InternalFarmTask
+
+  (* A value, and the number of each branch on the way to its problem, the last first. *)
+  type 'v rank = 'v * int list
+
+  (* Only the whole problem has no bound. *)
+  type ('a, 'v) node = {problem : 'a, path : int list, bound : 'v option}
+
+  fun beats (better : 'v * 'v -> bool) ((value, path) : 'v rank, (rival, rivalPath) : 'v rank) =
+    better (value, rival) orelse
+    not (better (rival, value)) andalso List.collate Int.compare (rev path, rev rivalPath) = LESS
+
+  fun prepare {branch : 'a -> 'a list, value, bound, better}
+              ({best, offer} : 'v rank Recursion.board) =
+    let
+      val expand =
+        Task.protect (fn problem =>
+          (problem, map (fn part => (part, bound part)) (branch problem)))
+      val evaluate = Task.protect (fn problem => Option.map (fn v => (problem, v)) (value problem))
+
+      fun isHopeless ({path, bound, ...} : ('a, 'v) node) =
+        case (best (), bound) of
+          (SOME known, SOME bound) => beats better (known, (bound, path))
+        | _ => false
+
+      fun hopeful (_, _, []) = []
+        | hopeful (path, number, (part, bound) :: rest) =
+            let val node = {problem = part, path = number :: path, bound = SOME bound}
+                val later = hopeful (path, number + 1, rest)
+            in if isHopeless node then later else SOME node :: later end
+
+      (* NONE stands for a problem that has been dropped. *)
+      fun split NONE = Recursion.Whole NONE
+        | split (SOME (node as {problem, path, bound})) =
+            if isHopeless node then Recursion.Whole NONE
+            else
+              case expand problem of
+                (leaf, []) => Recursion.Whole (SOME {problem = leaf, path = path, bound = bound})
+              | (_, parts) =>
+                  case hopeful (path, 0, parts) of
+                    [] => Recursion.Whole NONE
+                  | nodes => Recursion.Parts nodes
+
+      fun solve NONE = NONE
+        | solve (SOME ({problem, path, ...} : ('a, 'v) node)) =
+            let val found = evaluate problem
+            in Option.app (fn (_, value) => offer (value, path)) found; found end
+
+      fun choose (later as SOME (_, value), earlier as SOME (_, rival)) =
+            if better (value, rival) then later else earlier
+        | choose (later, NONE) = later
+        | choose (NONE, earlier) = earlier
+    in
+      {split = split, solve = solve, join = foldl choose NONE}
+    end
+
+  fun best (search : {branch : 'a -> 'a list, value : 'a -> 'v option, bound : 'a -> 'v,
+                      better : 'v * 'v -> bool})
+           (problem : 'a) : ('a * 'v) option =
+    InternalFarmDivide.run {prepare = prepare search, isBetter = beats (#better search)}
+                           (SOME {problem = problem, path = [], bound = NONE})
+end
