@@ -10,9 +10,9 @@ struct
 
   (* ---- Loops of known length ---- *)
 
-  (* Runs a loop over `length` items, which `next` gives, and delivers the result of each chunk. *)
+  (* Runs a loop over `length` items, which `next` gives, and consumes the results of its chunks. *)
   fun overItems (length : int, next : unit -> 'a) (loop : 'a Loop.source -> 'result Loop.results)
-                (deliver : 'result -> unit) : unit =
+                (consume : 'result Loop.results -> 'b) : 'b =
     let
       val left = ref length
       val done = ref 0
@@ -20,8 +20,8 @@ struct
         let val count = Int.min (count, !left)
         in left := !left - count; Vector.tabulate (count, fn _ => next ()) end
       fun run progress =
-        Loop.app deliver (loop {length = SOME length, take = take, progress = progress,
-                                finished = fn count => done := !done + count})
+        consume (loop {length = SOME length, take = take, progress = progress,
+                       finished = fn count => done := !done + count})
     in
       InternalFarmProgress.during
         {unit = "tasks", progress = fn () => {done = !done, total = SOME length}}
@@ -32,31 +32,33 @@ struct
     let val rest = ref list
     in overItems (length list, fn () => hd (!rest) before rest := tl (!rest)) end
 
-  fun concatenating () = Vector.concat
+  (* The list is built from the front while later results are still to come, and takes no stack. *)
+  fun elements (next : 'b vector Loop.results) : 'b list =
+    let
+      fun from (chunk, index) =
+        if index < Vector.length chunk then Vector.sub (chunk, index) :: from (chunk, index + 1)
+        else case next () of SOME chunk => from (chunk, 0) | NONE => []
+    in
+      from (Vector.fromList [], 0)
+    end
 
   fun map (task : 'a -> 'b) (list : 'a list) : 'b list =
-    let val chunks = ref []
-        val fold = collecting (task, fn task => fn (_, item) => task item)
-    in
-      overList list (Loop.inBulk (fold, concatenating)) (fn chunk => chunks := chunk :: !chunks);
-      foldl (fn (chunk, later) => Vector.foldr op:: later chunk) [] (!chunks)
-    end
+    let val fold = collecting (task, fn task => fn (_, item) => task item)
+    in overList list (Loop.inOrder (fold, fn () => Vector.concat)) elements end
 
   fun tabulate (length : int, task : int -> 'b) : 'b vector =
     let val () = if length < 0 orelse length > Vector.maxLen then raise Size else ()
-        val chunks = ref []
         val fold = collecting (task, fn task => fn (index, ()) => task index)
+        fun chunks next = case next () of SOME chunk => chunk :: chunks next | NONE => []
     in
-      overItems (length, ignore) (Loop.inBulk (fold, concatenating))
-                (fn chunk => chunks := chunk :: !chunks);
-      Vector.concat (rev (!chunks))
+      overItems (length, ignore) (Loop.inOrder (fold, fn () => Vector.concat)) (Vector.concat o chunks)
     end
 
   (* `emit` may change what the items reach, while some have yet to be sent. *)
   fun unordered (task : 'a -> 'b) {items : 'a list, emit : int * 'b -> unit} : unit =
     overList (Task.snapshot items)
              (Loop.asTheyCome (collecting (task, fn task => fn (index, item) => (index, task item))))
-             (Vector.app emit)
+             (Loop.app (Vector.app emit))
 
   (* A success ends the loop just as a failure does. *)
   fun find (task : 'a -> 'b option) (list : 'a list) : 'b option =
@@ -67,7 +69,7 @@ struct
             fun step (_, item, ()) = Option.app (fn found => raise Found found) (task item)
         in {initial = (), step = step, finish = ignore} end
     in
-      (overList list (Loop.inBulk (fold, fn () => ignore)) ignore; NONE)
+      (overList list (Loop.inOrder (fold, fn () => ignore)) (Loop.app ignore); NONE)
       handle Found found => SOME found
     end
 
@@ -113,7 +115,8 @@ struct
       val spans = ref []
       val add = if isPure then extend combine else op::
     in
-      overList list (Loop.inBulk (fold, merge)) (fn chunk => spans := foldl add (!spans) chunk);
+      overList list (Loop.inOrder (fold, merge))
+               (Loop.app (fn chunk => spans := foldl add (!spans) chunk));
       case !spans of
         [] => zero
       | last :: earlier =>

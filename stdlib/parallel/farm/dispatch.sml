@@ -52,9 +52,9 @@ struct
     {feed : unit -> unit, await : unit Channel.choice list -> unit, holdsBefore : int -> bool,
      busy : unit -> int, idle : unit -> int, appetite : unit -> int, chunkTime : unit -> int}
 
-  (* `held` is oldest first. A brisk worker is sent its next chunk before it needs it. *)
+  (* `held` is oldest first. `itemTime` is by its latest report. *)
   type 'a worker =
-    {number : int, round : int ref, held : 'a Stock.lot list ref, size : int ref, brisk : bool ref}
+    {number : int, round : int ref, held : 'a Stock.lot list ref, size : int ref, itemTime : int ref}
 
   (* A chunk is at most this small a part of a worker's portion of what is left. *)
   val chunksPerPortion = 8
@@ -66,6 +66,10 @@ struct
   (* A worker gives back what it holds once a chunk has taken this many times too long. *)
   val overrun = 3
 
+  (* A worker is sent its next chunk before it needs it, unless an item takes this many chunks' time.
+     The wait for it then matters less than to have it stuck behind a slow one. *)
+  val slowItem = 6
+
   val firstLoneSize = 256
 
   fun new (plan : Plan.t, crew : ('a, 'result) crew)
@@ -76,7 +80,7 @@ struct
       val firstSize = if workerCount = 1 then firstLoneSize else 1
       val workers : 'a worker vector =
         Vector.tabulate (workerCount, fn number =>
-          {number = number, round = ref 0, held = ref [], size = ref firstSize, brisk = ref false})
+          {number = number, round = ref 0, held = ref [], size = ref firstSize, itemTime = ref 0})
       val appetite = ref (workerCount * firstSize)
       val busy = ref 0
       val freed = ref 0               (* workers that have come free since the stock was empty *)
@@ -86,14 +90,24 @@ struct
       fun chunkTime () =
         Int.max (Chunk.leastTime, ordersPerChunk * workerCount * getOpt (!orderTime, 0))
 
-      fun fairSize () = (elsewhere () + Stock.count stock div workerCount) div chunksPerPortion
+      fun portion () = elsewhere () + Stock.count stock div workerCount
+      fun fairSize () = portion () div chunksPerPortion
 
       fun isSuspect (lot : 'a Stock.lot) = Blame.count (#blame lot) > 0
 
-      fun assign ({number, round, held, ...} : 'a worker, lot : 'a Stock.lot) =
+      (* Chunks shrink towards the end, but not so far that the sender could not keep up. *)
+      fun sizeFor ({size, ...} : 'a worker) =
+        let val least = Int.min (portion (), !size div chunksPerPortion)
+        in
+          if workerCount = 1 then !size else Int.max (Int.max (1, least), Int.min (!size, fairSize ()))
+        end
+
+      fun assign ({number, round, held, size, itemTime} : 'a worker, lot : 'a Stock.lot) =
         let
           val began = Clock.now ()
-          val order = {round = !round, share = share (), patience = overrun * chunkTime (),
+          val expected =
+            Int.max (Chunk.leastTime, Stock.size lot * Int.max (!itemTime, chunkTime () div !size))
+          val order = {round = !round, share = share (), patience = overrun * expected,
                        start = #start lot, items = VectorSlice.vector (#items lot)}
         in
           if isSuspect lot then Pool.sendSuspect (pool, number, order)
@@ -103,9 +117,9 @@ struct
         end
 
       (* Sends the worker a chunk, if there is one for it. *)
-      fun feedOne (worker as {held, size, ...} : 'a worker) : bool =
+      fun feedOne (worker as {held, ...} : 'a worker) : bool =
         let
-          val size = if workerCount = 1 then !size else Int.max (1, Int.min (!size, fairSize ()))
+          val size = sizeFor worker
           fun mayFollow lot earlier =
             #start earlier < #start lot andalso not (isSuspect earlier orelse isSuspect lot)
         in
@@ -129,9 +143,9 @@ struct
              else Pool.rest (pool, number))
 
       (* Near the end, a chunk that waits behind a slow item would leave other workers idle. *)
-      fun prefetch (worker as {number, held, brisk, ...} : 'a worker) =
-        if !brisk andalso length (!held) = 1 andalso fairSize () > 0 andalso
-           not (Pool.isAway (pool, number))
+      fun prefetch (worker as {number, held, itemTime, ...} : 'a worker) =
+        if !itemTime < slowItem * chunkTime () andalso length (!held) = 1 andalso
+           fairSize () > 0 andalso not (Pool.isAway (pool, number))
         then ignore (feedOne worker)
         else ()
 
@@ -140,12 +154,12 @@ struct
       fun release ({number, held, ...} : 'a worker) =
         (held := []; busy := !busy - 1; freed := !freed + 1; Pool.rest (pool, number))
 
-      fun retime ({size, brisk, ...} : 'a worker, report : 'result Chunk.report) =
+      fun retime ({size, itemTime, ...} : 'a worker, report : 'result Chunk.report) =
         let val next = Chunk.nextSize ({time = chunkTime (), former = !size}, report)
         in
           appetite := !appetite + next - !size;
           size := next;
-          brisk := #time report < chunkTime () * #count report
+          itemTime := #time report div Int.max (1, #count report)
         end
 
       fun accept (worker as {round, held, ...} : 'a worker,
@@ -168,11 +182,10 @@ struct
           finish {start = start, count = count, result = result, failure = failure}
         end
 
-      fun mourn (worker as {round, held, brisk, ...} : 'a worker, death) =
+      fun mourn (worker as {round, held, ...} : 'a worker, death) =
         let val lost = !held
         in
           round := 0;
-          brisk := false;
           if null lost then () else release worker;
           List.app (fn lot => Option.app finish (Stock.recover (stock, lot, death))) lost
         end

@@ -30,7 +30,7 @@ struct
   val ordersPerJob = 8
 
   (* Patience grows to this small a part of the time taken so far. *)
-  val patiencesPerRun = 50
+  val patiencesPerRun = 200
 
   (* A job that nobody wants is given back after this time, or else this many rounds of the caller's.
      That bounds what a death loses, and moves the progress bar. *)
@@ -211,7 +211,7 @@ struct
       fun await () =
         case Pool.receive (pool, #update news () @ Progress.update progress) of
           Pool.Report (number, Recursion.Trees report) =>
-            (leafTime := #leafTime report;
+            (if #leaves report > 0 then leafTime := #leafTime report else ();
              leaves := !leaves + #leaves report;
              accept (Vector.sub (workers, number), #trees report))
         | Pool.Report (_, Recursion.Offer value) => #offer news value

@@ -34,9 +34,9 @@ structure InternalFarmForeman :> INTERNAL_FARM_FOREMAN =
 struct
   structure Clock = InternalFarmClock
   structure Dispatch = InternalFarmDispatch
+  structure Ledger = InternalFarmLedger
   structure Link = InternalFarmLink
   structure Plan = InternalFarmPlan
-  structure Queue = InternalFarmQueue
   structure Stock = InternalFarmStock
 
   type 'a block = {start : int, items : 'a vector, blame : InternalFarmBlame.t}
@@ -56,91 +56,28 @@ struct
   (* It asks for this many chunks for each worker, when its stock is down to one. *)
   val chunksAhead = 3
 
-  (* ---- Results, which go up a block at a time ---- *)
-
-  (* `left` counts the items that are neither finished nor given back. *)
-  type 'result account = {start : int, count : int, left : int ref,
-                          pieces : 'result Stock.piece Queue.t}
-
-  (* Empties the queue into its longest runs. *)
-  fun runsOf (merge : 'result list -> 'result) (pieces : 'result Stock.piece Queue.t) =
-    let
-      fun extend (start, stop, results) =
-        case Queue.first pieces of
-          SOME (next, {count, result = SOME result, failure = NONE, ...} : 'result Stock.piece) =>
-            if next <> stop then close (start, stop, results)
-            else (Queue.dropFirst pieces; extend (start, stop + count, result :: results))
-        | _ => close (start, stop, results)
-      and close (start, stop, results) =
-        {start = start, count = stop - start, result = SOME (merge (rev results)), failure = NONE}
-        handle failure => {start = start, count = 0, result = NONE,
-                           failure = SOME (InternalFarmTask.failure failure)}
-      fun collect runs =
-        case Queue.first pieces of
-          NONE => runs
-        | SOME (start, {failure = NONE, ...}) => collect (extend (start, start, []) :: runs)
-        | SOME (_, failed) => (Queue.dropFirst pieces; collect (failed :: runs))
-    in
-      collect []
-    end
-
-  (* The first account that holds the position is the one: items that were given back may return. *)
-  fun ledger (merge : 'result list -> 'result) =
-    let
-      val accounts : 'result account list ref = ref []
-      val ready = ref []
-      val hasFailed = ref false
-
-      fun release (account : 'result account) = ready := runsOf merge (#pieces account) @ !ready
-
-      fun enter (start, count) =
-        accounts := {start = start, count = count, left = ref count, pieces = Queue.new ()}
-                    :: !accounts
-
-      (* After a failure nothing waits for the rest of its block, which may never end. *)
-      fun settle (position, count, piece : 'result Stock.piece option) =
-        let
-          fun holds ({start, count, ...} : 'result account) =
-            start <= position andalso position < start + count
-          val account as {left, pieces, ...} = valOf (List.find holds (!accounts))
-        in
-          Option.app (fn piece => (Queue.add (pieces, position, piece);
-                                   hasFailed := (!hasFailed orelse isSome (#failure piece))))
-                     piece;
-          left := !left - count;
-          if !hasFailed then List.app release (!accounts)
-          else if !left = 0 then release account
-          else ();
-          if !left = 0 then accounts := List.filter (fn other => #left other <> left) (!accounts)
-          else ()
-        end
-    in
-      {enter = enter, settle = settle, ready = ready, hasFailed = hasFailed}
-    end
-
-  (* ---- Items ---- *)
+  (* A result waits for the rest of its block, which may never end, for this many chunks' time. *)
+  val longestWait = 16
 
   datatype request = None | Ahead | Idle
 
   fun manage (crew, merge, link : ('a order, 'result report) Link.t) plan =
     let
       val stock = Stock.new ()
-      val {enter, settle, ready, hasFailed} = ledger merge
+      val ledger = Ledger.new merge
       val request = ref Idle
       val portion = ref 0
       val share = ref (Plan.ownShare ())
       val isRefused = ref false       (* its latest request ahead *)
-      val due = ref NONE              (* when the pieces that are ready must go *)
 
       val {feed, await, busy, idle, appetite, chunkTime, ...} =
         Dispatch.new (plan, crew)
           {stock = stock, replenish = ignore, elsewhere = fn () => !portion,
-           share = fn () => !share,
-           finish = fn piece => settle (#start piece, #count piece, SOME piece)}
+           share = fn () => !share, finish = fn piece => Ledger.finish (ledger, piece)}
 
       fun obey (Grant grant) =
             (List.app (fn {start, items, blame} =>
-                         (enter (start, Vector.length items);
+                         (Ledger.enter (ledger, {start = start, count = Vector.length items});
                           Stock.add (stock, {start = start, items = VectorSlice.full items,
                                              blame = blame})))
                       (#blocks grant);
@@ -155,7 +92,7 @@ struct
         else
           let val lot as {start, blame, ...} = Stock.take (stock, Stock.count stock)
           in
-            settle (start, Stock.size lot, NONE);
+            Ledger.giveBack (ledger, {start = start, count = Stock.size lot});
             surrender ({start = start, count = Stock.size lot, blame = blame} :: back)
           end
 
@@ -174,12 +111,17 @@ struct
           else NONE
         end
 
-      fun isOverdue () =
-        not (null (!ready)) andalso
-        (busy () = 0 orelse !hasFailed orelse
-         (case !due of
-            SOME time => Clock.now () >= time
-          | NONE => (due := SOME (Clock.now () + chunkTime ()); false)))
+      (* Results that are ready wait a little for some other reason to report. *)
+      fun readyDue () = Option.map (fn since => since + chunkTime ()) (Ledger.readySince ledger)
+      fun waitingDue () =
+        Option.map (fn since => since + longestWait * chunkTime ()) (Ledger.waitingSince ledger)
+      fun hasCome (SOME time) = Clock.now () >= time
+        | hasCome NONE = false
+
+      fun hasNews () =
+        (if hasCome (waitingDue ()) then Ledger.stopWaiting ledger else ();
+         isSome (readyDue ()) andalso
+         (busy () = 0 orelse Ledger.hasFailure ledger orelse hasCome (readyDue ())))
 
       fun converse () =
         let
@@ -189,16 +131,14 @@ struct
           val back = if keepsStock then [] else surrender []
           val request = nextRequest ()
         in
-          if null back andalso not (isSome request) andalso not (isOverdue ()) then ()
-          else (Link.report (link, {pieces = !ready, back = back, request = request});
-                ready := [];
-                due := NONE)
+          if hasNews () orelse isSome request orelse not (null back) then
+            Link.report (link, {pieces = Ledger.takeReady ledger, back = back, request = request})
+          else ()
         end
 
       fun timers () =
-        case !due of
-          SOME time => [Clock.after (time - Clock.now (), ignore)]
-        | NONE => []
+        List.mapPartial (Option.map (fn time => Clock.after (time - Clock.now (), ignore)))
+                        [readyDue (), waitingDue ()]
 
       fun serve () =
         (case Link.poll link of

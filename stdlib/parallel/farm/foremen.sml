@@ -65,11 +65,14 @@ struct
 
       fun portion () = elsewhere () + Stock.count stock div Plan.size plan
 
-      fun gather (wanted, lots) =
-        (if wanted = 0 orelse isSome (Stock.first stock) then () else replenish wanted;
-         if wanted = 0 orelse not (isSome (Stock.first stock)) then rev lots
-         else let val lot = Stock.take (stock, wanted)
-              in gather (wanted - Stock.size lot, lot :: lots) end)
+      fun fromStock wanted =
+        if wanted = 0 orelse not (isSome (Stock.first stock)) then []
+        else let val lot = Stock.take (stock, wanted) in lot :: fromStock (wanted - Stock.size lot) end
+
+      (* The input is asked only once, since it may be slow to come. *)
+      fun gather wanted =
+        (if Stock.count stock < wanted then replenish (wanted - Stock.count stock) else ();
+         fromStock wanted)
 
       fun grant ({number, held, request, isStarted, hasPlenty} : 'a foreman, lots) =
         let
@@ -100,7 +103,7 @@ struct
                 SOME next => List.all (fn lot => #start lot < #start next) (!held)
               | NONE => true))
           val fair = portion () * groupSize div grantsPerPortion
-          val lots = gather (idle + (if mayWait then Int.min (ahead, fair) else 0), [])
+          val lots = gather (idle + (if mayWait then Int.min (ahead, fair) else 0))
         in
           (idle = 0 orelse not (null lots)) andalso (grant (foreman, lots); true)
         end

@@ -14,13 +14,10 @@ sig
 
   type ('a, 'state, 'result) fold = unit -> ('a, 'state, 'result) InternalFarmChunk.fold
 
-  val inOrder : ('a, 'state, 'result) fold -> 'a source -> 'result results
+  (* The second function is made in other processes, and joins the results of consecutive chunks. *)
+  val inOrder : ('a, 'state, 'result) fold * (unit -> 'result list -> 'result) -> 'a source
+                -> 'result results
   val asTheyCome : ('a, 'state, 'result) fold -> 'a source -> 'result results
-
-  (* In order, for a caller that needs no result before it has all. The second function is made in
-     other processes, and may join the results of consecutive chunks. *)
-  val inBulk : ('a, 'state, 'result) fold * (unit -> 'result list -> 'result) -> 'a source
-               -> 'result results
 
   val app : ('result -> unit) -> 'result results -> unit
 end
@@ -54,7 +51,10 @@ struct
       val exhausted = ref false
 
       (* An endless input is guessed to go on for as long again. *)
-      fun untaken () = case length of SOME length => length - !taken | NONE => !taken
+      fun untaken () =
+        case length of
+          SOME length => length - !taken
+        | NONE => if !exhausted then 0 else !taken
 
       fun mayTake () =
         not (!exhausted) andalso !taken < Stock.horizon stock andalso
@@ -101,26 +101,8 @@ struct
 
   fun crewOf fold = InternalFarmLink.crew (InternalFarmChunk.work fold)
 
-  fun ordered (deliver, advance : unit -> bool) : 'result results =
-    let
-      val failure = ref NONE
-      fun next () =
-        (Option.app InternalRuntime.resume (!failure);
-         case deliver (fn isNext : bool => isNext) of
-           SOME (piece : 'result Stock.piece) =>
-             (failure := #failure piece; if isSome (#result piece) then #result piece else next ())
-         | NONE => if advance () then next () else NONE)
-    in
-      next
-    end
-
-  fun inOrder (fold : ('a, 'state, 'result) fold) (source : 'a source) : 'result results =
-    let val {plan, deliver, advance, ends} = begin source
-        val {feed, await, ...} = Dispatch.new (plan, crewOf fold) ends
-    in ordered (deliver, fn () => advance (feed, await)) end
-
-  fun inBulk (fold : ('a, 'state, 'result) fold, merge : unit -> 'result list -> 'result)
-             (source : 'a source) : 'result results =
+  fun inOrder (fold : ('a, 'state, 'result) fold, merge : unit -> 'result list -> 'result)
+              (source : 'a source) : 'result results =
     let
       val {plan, deliver, advance, ends} = begin source
       val crew = crewOf fold
@@ -128,8 +110,15 @@ struct
         if Foremen.areNeeded plan then Foremen.new (plan, crew, merge) ends
         else let val {feed, await, ...} = Dispatch.new (plan, crew) ends
              in {feed = feed, await = await} end
+      val failure = ref NONE
+      fun next () =
+        (Option.app InternalRuntime.resume (!failure);
+         case deliver (fn isNext => isNext) of
+           SOME piece =>
+             (failure := #failure piece; if isSome (#result piece) then #result piece else next ())
+         | NONE => if advance (feed, await) then next () else NONE)
     in
-      ordered (deliver, fn () => advance (feed, await))
+      next
     end
 
   fun asTheyCome (fold : ('a, 'state, 'result) fold) (source : 'a source) : 'result results =

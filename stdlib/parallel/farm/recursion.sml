@@ -112,7 +112,9 @@ struct
       val best = ref NONE
       fun hear value = ignore (improve isBetter (best, value))
       fun offer value = if improve isBetter (best, value) then Link.report (link, Offer value) else ()
-      val steps = prepare {best = fn () => !best, offer = offer}
+      val {split, solve, join} = prepare {best = fn () => !best, offer = offer}
+      val leaves = ref 0
+      val steps = {split = split, join = join, solve = fn leaf => (leaves := !leaves + 1; solve leaf)}
 
       val ownLeafTime = ref NONE
       val reportTime = ref 0
@@ -144,10 +146,9 @@ struct
           val leafTime = getOpt (!ownLeafTime, leafTime)
           val slowLeaves = ref (leafTime > slowLeaf)
           val nextPoll = ref began
-          val stepCount = ref 0
+          val stepCount = ref (case trees of Leaf _ :: _ => 1 | _ => 0)
           (* A lone problem that proves to be a leaf has nothing to give back. *)
           val isLone = case trees of [Problem _] => true | _ => false
-          val leaves = ref (case trees of Leaf _ :: _ => 1 | _ => 0)
 
           (* To climb out of a deep tree takes as long as it took to come to its first step. *)
           fun noteDescent () =
@@ -166,11 +167,9 @@ struct
             (if !stepCount > (if isLone andalso beforeSolving then 1 else 0)
              then isTime beforeSolving
              else (if isDeep then noteDescent () else (); false))
-            orelse (stepCount := !stepCount + 1;
-                    if beforeSolving then leaves := !leaves + 1 else ();
-                    false)
+            orelse (stepCount := !stepCount + 1; false)
 
-          val () = (wanted := #wanted job; Option.app hear (#best job))
+          val () = (leaves := 0; wanted := #wanted job; Option.app hear (#best job))
           val () = (InternalFarmPlan.takeShare (#share job); Task.protectShared trees)
           val trees = advance steps stops trees handle failure => [Failure (Task.failure failure)]
         in

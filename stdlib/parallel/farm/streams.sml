@@ -65,7 +65,8 @@ struct
       loop (collecting (task, fn task => fn (_, item) => task item))
            {length = NONE, take = take, finished = ignore, progress = progress})
 
-  fun parallel (task : 'a -> 'b) : ('a, 'b) stage = farmed Loop.inOrder task
+  fun parallel (task : 'a -> 'b) : ('a, 'b) stage =
+    farmed (fn fold => Loop.inOrder (fold, fn () => Vector.concat)) task
 
   fun serial (step : 'a -> 'b) : ('a, 'b) stage = stage (InternalFarmSerial.start step)
 
