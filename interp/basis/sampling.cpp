@@ -10,6 +10,7 @@
 #include "interp/basis/outcome.hpp"
 #include "interp/basis/path.hpp"
 #include "interp/basis/philox.hpp"
+#include "interp/journal.hpp"
 
 namespace paraml::interp::basis {
 namespace {
@@ -19,6 +20,7 @@ void fillWithPhilox(PrimitiveCall& call, Value buffer, Int offset, Int stride, R
                     Raw high, bool stepsHigh) {
   constexpr Int fuelPerBlock = 60;
   call.charge(fuelPerBlock * static_cast<Int>(philox::batchSize));
+  beforeStore(*call.world, buffer, 0, buffer.header().words() * sizeof(gc::Word));
   philox::makeBlocks({buffer.fields() + offset, static_cast<std::size_t>(stride), key.bits,
                       low.bits, high.bits, stepsHigh});
 }
