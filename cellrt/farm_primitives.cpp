@@ -30,22 +30,16 @@ Value endTask(PrimitiveCall& call, Value box) {
   return Isolation::of(call).endTask(call, box);
 }
 
+bool isAny(gc::Header /*header*/) {
+  return true;
+}
+
 Value snapshot(PrimitiveCall& call, Value box) {
-  if (Reach::isFlat(box)) {
-    return box;
-  }
-  Reach reach(call, box);
-  reach.selectMutable([](gc::Header /*header*/) { return true; });
-  return reach.copySelected();
+  return Reach::isFlat(box) ? box : Reach(call, box).selectMutable(isAny).copySelected();
 }
 
 bool reachesMutable(PrimitiveCall& call, Value box) {
-  if (Reach::isFlat(box)) {
-    return false;
-  }
-  Reach reach(call, box);
-  reach.selectMutable([](gc::Header /*header*/) { return true; });
-  return reach.hasSelection();
+  return !Reach::isFlat(box) && Reach(call, box).selectMutable(isAny).hasSelection();
 }
 
 Value kept(PrimitiveCall& call) {

@@ -39,13 +39,14 @@ class Reach {
   /// Does nothing if the object is not among them.
   void select(gc::Value object);
 
-  void selectMutable(auto isWanted) {
+  Reach& selectMutable(auto isWanted) {
     for (std::size_t number = 0; number < marked_.nodes.size(); ++number) {
       const gc::Header header = marked_.nodes[number].header;
       if (header.isMutable() && isWanted(header)) {
         selected_.push_back(number);
       }
     }
+    return *this;
   }
 
   bool hasSelection() const { return !selected_.empty(); }
