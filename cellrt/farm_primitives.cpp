@@ -52,6 +52,12 @@ void keep(PrimitiveCall& call, Value value, bool isState) {
   isolation.keepsState = isolation.keepsState || isState;
 }
 
+// Deaths
+
+bool isGone(PrimitiveCall& call, NodeId cell) {
+  return Process::of(call).cell.roster().isGone(cell);
+}
+
 bool isSimulated(PrimitiveCall& call) {
   return Process::of(call).cell.options().simulated;
 }
@@ -85,6 +91,7 @@ void addFarmPrimitives(interp::PrimitiveTable& table) {
       {"farm_reaches_mutable", adapt<reachesMutable>},
       {"farm_kept", adapt<kept>},
       {"farm_keep", adapt<keep>},
+      {"farm_cell_is_gone", adapt<isGone>},
       {"farm_is_simulated", adapt<isSimulated>},
       {"farm_progress_new", adapt<progressNew>},
       {"farm_progress_show", adapt<progressShow>},

@@ -19,6 +19,10 @@ bool Roster::isAlive(NodeId node) const {
   return found == entries_.end() || found->second.news.state == State::Alive;
 }
 
+bool Roster::isGone(NodeId cell) const {
+  return !isAlive(cell) && entries_.at(cell).news.state == State::Gone;
+}
+
 bool Roster::isLinked(NodeId cell) const {
   return isAlive(cell) || entries_.at(cell).news.state == State::Joining;
 }

@@ -23,6 +23,8 @@ class Roster {
   /// The host always is.
   bool isAlive(NodeId node) const;
   std::vector<NodeId> aliveCells() const;
+  /// Dead, and never to be replaced.
+  bool isGone(NodeId cell) const;
 
   /// Whether no cell is on its way from one state to another.
   bool settled() const;
