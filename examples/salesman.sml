@@ -17,7 +17,8 @@ fun coordinate () = Random.randRange (0, 999) random
 val cities = Vector.tabulate (count, fn _ => (coordinate (), coordinate ()))
 
 val distances =
-  let fun between ((x, y), (a, b)) = round (Math.sqrt (real ((x - a) * (x - a) + (y - b) * (y - b))))
+  let fun between ((x, y), (a, b)) =
+        round (Math.sqrt (real ((x - a) * (x - a) + (y - b) * (y - b))))
   in Vector.map (fn from => Vector.map (fn to => between (from, to)) cities) cities end
 fun distance (from, to) = Vector.sub (Vector.sub (distances, from), to)
 

@@ -49,12 +49,14 @@ fun sampleSort (keys : real vector) : real vector =
     val length = Vector.length keys
     val buckets = 1 + Int.min (bucketsPerCell * Cell.count (), length div 1000)
     val samples = samplesPerBucket * buckets
-    val sample = sorted (Vector.tabulate (samples, fn n => Vector.sub (keys, n * length div samples)))
+    val sample =
+      sorted (Vector.tabulate (samples, fn n => Vector.sub (keys, n * length div samples)))
     val splitters =
       Vector.tabulate (buckets - 1, fn n => Vector.sub (sample, (n + 1) * samplesPerBucket))
 
     fun edge n = n * length div buckets
-    fun slice n = VectorSlice.vector (VectorSlice.slice (keys, edge n, SOME (edge (n + 1) - edge n)))
+    fun slice n =
+      VectorSlice.vector (VectorSlice.slice (keys, edge n, SOME (edge (n + 1) - edge n)))
     val dealt = Farm.map (deal splitters) (List.tabulate (buckets, slice))
     fun bucket n = map (fn parts => Vector.sub (parts, n)) dealt
   in

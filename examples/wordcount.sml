@@ -7,7 +7,8 @@ val blockBytes = 2000000
 val shown = 10
 
 fun fail message =
-  (TextIO.output (TextIO.stdErr, "wordcount: " ^ message ^ "\n"); OS.Process.exit OS.Process.failure)
+  (TextIO.output (TextIO.stdErr, "wordcount: " ^ message ^ "\n");
+   OS.Process.exit OS.Process.failure)
 
 (* ---- Counting ---- *)
 
@@ -80,7 +81,8 @@ fun nextBlock () =
       case readBlock input of
         "" => (TextIO.closeIn input; current := NONE; nextBlock ())
       | text =>
-          if String.isSubstring "\000" text then fail (name ^ " has NUL bytes, so is not UTF-8 text")
+          if String.isSubstring "\000" text then
+            fail (name ^ " has NUL bytes, so is not UTF-8 text")
           else SOME text
 
 (* ---- The farm ---- *)

@@ -1,8 +1,8 @@
 structure Farm :> FARM =
 struct
   structure Loop = InternalFarmLoop
-  structure Recursion = InternalFarmRecursion
   structure Task = InternalFarmTask
+  structure Tree = InternalFarmTree
 
   open InternalFarm
 
@@ -51,14 +51,14 @@ struct
         val fold = collecting (task, fn task => fn (index, ()) => task index)
         fun chunks next = case next () of SOME chunk => chunk :: chunks next | NONE => []
     in
-      overItems (length, ignore) (Loop.inOrder (fold, fn () => Vector.concat)) (Vector.concat o chunks)
+      overItems (length, ignore) (Loop.inOrder (fold, fn () => Vector.concat))
+                (Vector.concat o chunks)
     end
 
   (* `emit` may change what the items reach, while some have yet to be sent. *)
   fun unordered (task : 'a -> 'b) {items : 'a list, emit : int * 'b -> unit} : unit =
-    overList (Task.snapshot items)
-             (Loop.asTheyCome (collecting (task, fn task => fn (index, item) => (index, task item))))
-             (Loop.app (Vector.app emit))
+    let val fold = collecting (task, fn task => fn (index, item) => (index, task item))
+    in overList (Task.snapshot items) (Loop.asTheyCome fold) (Loop.app (Vector.app emit)) end
 
   (* A success ends the loop just as a failure does. *)
   fun find (task : 'a -> 'b option) (list : 'a list) : 'b option =
@@ -129,9 +129,9 @@ struct
     let
       fun partsOf problem =
         case split problem of
-          [] => Recursion.Whole problem
-        | parts => Recursion.Parts parts
-      fun prepare (_ : unit Recursion.board) =
+          [] => Tree.Whole problem
+        | parts => Tree.Parts parts
+      fun prepare (_ : unit Tree.board) =
         {split = Task.protect partsOf, solve = Task.protect solve, join = Task.protect join}
     in
       InternalFarmDivide.run {prepare = prepare, isBetter = fn _ => false} problem

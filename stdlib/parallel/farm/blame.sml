@@ -1,4 +1,4 @@
-(* The cells that have died under a piece of work. At the third, the work is taken to be the cause. *)
+(* The cells that have died under a piece of work. At the third, it is taken for the cause. *)
 signature INTERNAL_FARM_BLAME =
 sig
   exception Fatal of string
@@ -44,7 +44,7 @@ struct
     else cells
 
   fun verdict (cells : t, work : string) : InternalRuntime.failure =
-    let val places = String.concatWith ", then " (map (fn c => "cell " ^ Int.toString c) (rev cells))
+    let val places = "cell " ^ String.concatWith ", then cell " (map Int.toString (rev cells))
     in
       (raise Fatal (work ^ " has killed three cells (" ^ places ^ "), and is not tried again"))
       handle failure => InternalRuntime.capture failure

@@ -1,9 +1,9 @@
-(* A loop's worker, which runs chunks of consecutive items. One that meets slow items stops early and
-   gives back all that it holds, so whoever sent a chunk keeps it until it has the report. *)
+(* A loop's worker, which runs chunks of consecutive items. One that meets slow items stops early
+   and gives back all that it holds, so whoever sent a chunk keeps it until it has the report. *)
 signature INTERNAL_FARM_CHUNK =
 sig
   (* A chunk is folded from `initial` by `step`, which is given the position of the item, and then
-     made into a result by `finish`. If a step raises an exception, the result is of all before it. *)
+     made into a result by `finish`. If a step fails, the result is of all before it. *)
   type ('a, 'state, 'result) fold =
     {initial : 'state, step : int * 'a * 'state -> 'state, finish : 'state -> 'result}
 
@@ -17,7 +17,7 @@ sig
 
   val run : ('a, 'state, 'result) fold -> 'a order -> 'result report
 
-  (* Sends a report or, if that cannot travel, one of that failure. Gives the ending that it sent. *)
+  (* Sends a report or, if that cannot travel, one of that failure. Gives the ending sent. *)
   val tell : ('result report -> unit) -> 'result report -> ending
 
   (* The fold is made in the worker. *)

@@ -8,7 +8,7 @@ sig
 
   val after : int * (unit -> 'r) -> 'r Channel.choice
 
-  (* Ready after a fraction of a second, except in a simulation. To wait for it hides no deadlock. *)
+  (* Ready after a quarter of a second, except in a simulation. It hides no deadlock. *)
   val tick : (unit -> 'r) -> 'r Channel.choice
 end
 

@@ -54,7 +54,8 @@ struct
 
   (* `held` is oldest first. `itemTime` is by its latest report. *)
   type 'a worker =
-    {number : int, round : int ref, held : 'a Stock.lot list ref, size : int ref, itemTime : int ref}
+    {number : int, round : int ref, held : 'a Stock.lot list ref, size : int ref,
+     itemTime : int ref}
 
   (* A chunk is at most this small a part of a worker's portion of what is left. *)
   val chunksPerPortion = 8
@@ -66,8 +67,8 @@ struct
   (* A worker gives back what it holds once a chunk has taken this many times too long. *)
   val overrun = 3
 
-  (* A worker is sent its next chunk before it needs it, unless an item takes this many chunks' time.
-     The wait for it then matters less than to have it stuck behind a slow one. *)
+  (* A worker is sent its next chunk before it needs it, unless an item takes this many chunks'
+     time. The wait for it then matters less than to have it stuck behind a slow one. *)
   val slowItem = 6
 
   val firstLoneSize = 256
@@ -99,7 +100,8 @@ struct
       fun sizeFor ({size, ...} : 'a worker) =
         let val least = Int.min (portion (), !size div chunksPerPortion)
         in
-          if workerCount = 1 then !size else Int.max (Int.max (1, least), Int.min (!size, fairSize ()))
+          if workerCount = 1 then !size
+          else Int.max (Int.max (1, least), Int.min (!size, fairSize ()))
         end
 
       fun assign ({number, round, held, size, itemTime} : 'a worker, lot : 'a Stock.lot) =

@@ -10,7 +10,7 @@
    its worker is running. So the earliest unfinished step never waits for a later one. *)
 signature INTERNAL_FARM_DIVIDE =
 sig
-  val run : ('a, 'b, 'v) InternalFarmRecursion.method -> 'a -> 'b
+  val run : ('a, 'b, 'v) InternalFarmTree.method -> 'a -> 'b
 end
 
 structure InternalFarmDivide :> INTERNAL_FARM_DIVIDE =
@@ -23,6 +23,7 @@ struct
   structure Progress = InternalFarmProgress
   structure Queue = InternalFarmQueue
   structure Recursion = InternalFarmRecursion
+  structure Tree = InternalFarmTree
 
   val leastPatience = Clock.millisecond
 
@@ -32,8 +33,8 @@ struct
   (* Patience grows to this small a part of the time taken so far. *)
   val patiencesPerRun = 200
 
-  (* A job that nobody wants is given back after this time, or else this many rounds of the caller's.
-     That bounds what a death loses, and moves the progress bar. *)
+  (* A job that nobody wants is given back after this time, or else this many rounds of the
+     caller's. That bounds what a death loses, and moves the progress bar. *)
   val checkpointTime = 250 * Clock.millisecond
   val roundsPerCheckpoint = 8
 
@@ -60,7 +61,7 @@ struct
       fun publish () =
         let val began = Clock.now ()
         in
-          Pool.broadcast (pool, Recursion.Best (valOf (!best)));
+          Pool.broadcast (pool, Tree.Best (valOf (!best)));
           published := !edition;
           due := began + newsPatience * Clock.since began
         end
@@ -75,7 +76,7 @@ struct
          else [Clock.after (!due - Clock.now (), ignore)]}
     end
 
-  fun direct (method : ('a, 'b, 'v) Recursion.method, problem : 'a, {leaves, openWeight} : tally,
+  fun direct (method : ('a, 'b, 'v) Tree.method, problem : 'a, {leaves, openWeight} : tally,
               progress) : 'b =
     let
       val began = Clock.now ()
@@ -121,14 +122,15 @@ struct
           val wanted = deaths = 0 andalso workerCount > 1 andalso !spare < workerCount
           val slowLeaf = Int.max (leastPatience, roundTime ())
           val run =
-            Recursion.Run
+            Tree.Run
               {trees = Frames.trees job, wanted = wanted,
                patience = Int.max (slowLeaf, (now - began) div patiencesPerRun),
                longest = (1 + deaths) * Int.max (checkpointTime, roundsPerCheckpoint * slowLeaf),
                slowLeaf = slowLeaf, leafTime = !leafTime, best = #newsFor news heard,
                share = Plan.shareAmong (plan, !spare)}
         in
-          if deaths = 0 then Pool.send (pool, number, run) else Pool.sendSuspect (pool, number, run);
+          if deaths = 0 then Pool.send (pool, number, run)
+          else Pool.sendSuspect (pool, number, run);
           orderTime := Int.min (!orderTime, Clock.since now);
           running := SOME (job, blame);
           asked := (wanted orelse deaths > 0);
@@ -162,7 +164,7 @@ struct
       fun ask ({number, running, asked, isUnasked, ...} : ('a, 'b) worker) =
         (isUnasked := false;
          if !asked orelse not (isSome (!running)) then ()
-         else (asked := true; Pool.send (pool, number, Recursion.Want)))
+         else (asked := true; Pool.send (pool, number, Tree.Want)))
 
       fun employ () =
         case (hire false, Queue.first victims) of
@@ -205,16 +207,16 @@ struct
              let val blame = Blame.add (blame, death)
              in
                if not (Blame.isGuilty blame) then redo (worker, job, blame)
-               else accept (worker, [Recursion.Failure (Blame.verdict (blame, Frames.name job))])
+               else accept (worker, [Tree.Failure (Blame.verdict (blame, Frames.name job))])
              end)
 
       fun await () =
         case Pool.receive (pool, #update news () @ Progress.update progress) of
-          Pool.Report (number, Recursion.Trees report) =>
+          Pool.Report (number, Tree.Trees report) =>
             (if #leaves report > 0 then leafTime := #leafTime report else ();
              leaves := !leaves + #leaves report;
              accept (Vector.sub (workers, number), #trees report))
-        | Pool.Report (_, Recursion.Offer value) => #offer news value
+        | Pool.Report (_, Tree.Offer value) => #offer news value
         | Pool.Died (number, death) => mourn (Vector.sub (workers, number), death)
         | Pool.Other => ()
 
@@ -230,7 +232,7 @@ struct
       loop ()
     end
 
-  fun run (method : ('a, 'b, 'v) Recursion.method) (problem : 'a) : 'b =
+  fun run (method : ('a, 'b, 'v) Tree.method) (problem : 'a) : 'b =
     let
       val tally as {leaves, openWeight} = {leaves = ref 0, openWeight = ref 0.0}
       (* The total is a guess, and too wild a one at first. *)

@@ -38,7 +38,8 @@ struct
   (* Removes a range from the lot that holds it, and gives its items. *)
   fun extract (held : 'a Stock.lot list ref, start, count) =
     let
-      fun holds (lot : 'a Stock.lot) = #start lot <= start andalso start < #start lot + Stock.size lot
+      fun holds (lot : 'a Stock.lot) =
+        #start lot <= start andalso start < #start lot + Stock.size lot
       val (found, others) = List.partition holds (!held)
       val (earlier, rest) = Stock.split (hd found, start - #start (hd found))
       val (range, later) = Stock.split (rest, count)
@@ -67,7 +68,8 @@ struct
 
       fun fromStock wanted =
         if wanted = 0 orelse not (isSome (Stock.first stock)) then []
-        else let val lot = Stock.take (stock, wanted) in lot :: fromStock (wanted - Stock.size lot) end
+        else let val lot = Stock.take (stock, wanted)
+             in lot :: fromStock (wanted - Stock.size lot) end
 
       (* The input is asked only once, since it may be slow to come. *)
       fun gather wanted =
@@ -78,7 +80,8 @@ struct
         let
           fun blockOf {start, items, blame} =
             {start = start, items = VectorSlice.vector items, blame = blame}
-          val order = Foreman.Grant {blocks = map blockOf lots, portion = portion (), share = share ()}
+          val order =
+            Foreman.Grant {blocks = map blockOf lots, portion = portion (), share = share ()}
         in
           if !isStarted then () else Pool.send (pool, number, Foreman.Start (groupOf number));
           if List.exists (fn lot => Blame.count (#blame lot) > 0) lots then

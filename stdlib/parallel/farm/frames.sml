@@ -1,7 +1,7 @@
 (* The part of a divide-and-conquer tree that workers have given back to the caller. *)
 signature INTERNAL_FARM_FRAMES =
 sig
-  type ('a, 'b) tree = ('a, 'b) InternalFarmRecursion.tree
+  type ('a, 'b) tree = ('a, 'b) InternalFarmTree.tree
 
   (* Consecutive open parts of one node. *)
   type ('a, 'b) job
@@ -26,7 +26,7 @@ end
 
 structure InternalFarmFrames :> INTERNAL_FARM_FRAMES =
 struct
-  datatype tree = datatype InternalFarmRecursion.tree
+  datatype tree = datatype InternalFarmTree.tree
 
   (* A Join that has been opened, or the root. Parts before `settled` are answers, `missing` are
      not, and a part is kept until it is known what became of it. *)
@@ -93,9 +93,8 @@ struct
                  else
                    let val below = newFrame (length inner, tree, SOME (frame, index))
                        val weight = partWeight / real (length inner)
-                   in
-                     put (index + 1, rest, [], store (below, 0, inner, weight, levels - 1, run @ jobs))
-                   end
+                       val jobs = store (below, 0, inner, weight, levels - 1, run @ jobs)
+                   in put (index + 1, rest, [], jobs) end
              | _ => put (index + 1, rest, extended (run, index), jobs))
     in
       put (first, trees, [], jobs)

@@ -16,6 +16,7 @@ sig
   val waitingSince : 'result t -> int option
   val readySince : 'result t -> int option
 
+  (* Once a task has failed, no result waits for the rest of its block. *)
   val hasFailure : 'result t -> bool
   val stopWaiting : 'result t -> unit
   val takeReady : 'result t -> 'result InternalFarmStock.piece list
@@ -35,16 +36,17 @@ struct
      covers it, which is the first in the list. *)
   type 'result t =
     {merge : 'result list -> 'result, accounts : 'result account list ref,
-     ready : 'result Stock.piece list ref, waitingSince : int option ref, readySince : int option ref}
+     ready : 'result Stock.piece list ref, waitingSince : int option ref,
+     readySince : int option ref, hasFailure : bool ref}
 
   fun new (merge : 'result list -> 'result) : 'result t =
-    {merge = merge, accounts = ref [], ready = ref [], waitingSince = ref NONE, readySince = ref NONE}
+    {merge = merge, accounts = ref [], ready = ref [], waitingSince = ref NONE,
+     readySince = ref NONE, hasFailure = ref false}
 
   fun waitingSince (ledger : 'result t) : int option = !(#waitingSince ledger)
   fun readySince (ledger : 'result t) : int option = !(#readySince ledger)
 
-  fun hasFailure (ledger : 'result t) : bool =
-    List.exists (fn piece => isSome (#failure piece)) (!(#ready ledger))
+  fun hasFailure (ledger : 'result t) : bool = !(#hasFailure ledger)
 
   fun stamp since = if isSome (!since) then () else since := SOME (Clock.now ())
 
@@ -84,7 +86,8 @@ struct
     valOf (List.find (fn {start, count, ...} => start <= position andalso position < start + count)
                      (!accounts))
 
-  fun settle (ledger as {accounts, ...} : 'result t, account as {left, ...} : 'result account, count) =
+  fun settle (ledger as {accounts, ...} : 'result t,
+              account as {left, ...} : 'result account, count) =
     (left := !left - count;
      if !left > 0 then ()
      else (release ledger account; accounts := List.filter (fn a => #left a <> left) (!accounts)))
@@ -92,12 +95,14 @@ struct
   fun giveBack (ledger : 'result t, {start : int, count : int}) : unit =
     settle (ledger, accountOf (ledger, start), count)
 
-  fun finish (ledger : 'result t, piece as {start, count, failure, ...} : 'result Stock.piece) : unit =
+  fun finish (ledger : 'result t, piece as {start, count, failure, ...} : 'result Stock.piece)
+      : unit =
     let val account = accountOf (ledger, start)
     in
       Queue.add (#pieces account, start, piece);
       stamp (#waitingSince ledger);
       settle (ledger, account, count);
-      if isSome failure then stopWaiting ledger else ()
+      if isSome failure then #hasFailure ledger := true else ();
+      if hasFailure ledger then stopWaiting ledger else ()
     end
 end

@@ -1,5 +1,5 @@
 (* Tasks with a time limit. Only a process can be stopped, so such a task runs in a deputy of its
-   caller, on the same cell. A process keeps one deputy, for as long as it calls the same function. *)
+   caller, on the same cell. A process keeps one deputy, while it calls the same function. *)
 signature INTERNAL_FARM_LIMIT =
 sig
   val within : Time.time -> ('a -> 'b) -> 'a -> 'b option

@@ -265,7 +265,8 @@ struct
       fun watchAll () = Channel.select (onAnswer :: onEnds (pool, note, others))
     in
       if !started <= fewWorkers then watchAll ()
-      else Channel.select (onAnswer :: Clock.after (silencePerWorker * !started, watchAll) :: others)
+      else
+        Channel.select (onAnswer :: Clock.after (silencePerWorker * !started, watchAll) :: others)
     end
 
   (* It is repeated until it finds no death. *)

@@ -2,41 +2,13 @@
    or the job has gone on for long, it stops and gives back the tree as far as it has got. *)
 signature INTERNAL_FARM_RECURSION =
 sig
-  datatype ('a, 'b) tree =
-      Problem of 'a
-    | Leaf of 'a                        (* known not to split *)
-    | Join of ('a, 'b) tree list
-    | Answer of 'b
-    | Failure of InternalRuntime.failure
-
-  datatype 'a parts = Whole of 'a | Parts of 'a list
-  type ('a, 'b) steps = {split : 'a -> 'a parts, solve : 'a -> 'b, join : 'b list -> 'b}
-
-  (* The best of the values that any worker has offered, as far as this one has heard. *)
-  type 'v board = {best : unit -> 'v option, offer : 'v -> unit}
-
-  (* `prepare` runs in each worker, and gives steps that are protected from one another. *)
-  type ('a, 'b, 'v) method = {prepare : 'v board -> ('a, 'b) steps, isBetter : 'v * 'v -> bool}
-
-  (* Work is `wanted` from the start, or from a later Want. Even so, the worker goes on for
-     `patience`, so that a tree with no parallelism is not passed to and fro for nothing. It stops
-     sooner only before a leaf, if leaves take more than `slowLeaf`. A worker that has solved none
-     takes them to last `leafTime`. Unwanted, it stops after `longest`. *)
-  datatype ('a, 'b, 'v) order =
-      Run of {trees : ('a, 'b) tree list, wanted : bool, patience : int, longest : int,
-              slowLeaf : int, leafTime : int, best : 'v option, share : InternalFarmPlan.share}
-    | Want
-    | Best of 'v
-
-  datatype ('a, 'b, 'v) report =
-      Trees of {trees : ('a, 'b) tree list, leaves : int, leafTime : int}
-    | Offer of 'v
-
   (* Keeps the better of the two, and gives whether that is the new one. *)
   val improve : ('v * 'v -> bool) -> 'v option ref * 'v -> bool
 
-  val work : ('a, 'b, 'v) method
-             -> (('a, 'b, 'v) order, ('a, 'b, 'v) report) InternalFarmLink.t -> unit
+  val work : ('a, 'b, 'v) InternalFarmTree.method
+             -> (('a, 'b, 'v) InternalFarmTree.order, ('a, 'b, 'v) InternalFarmTree.report)
+                InternalFarmLink.t
+             -> unit
 end
 
 structure InternalFarmRecursion :> INTERNAL_FARM_RECURSION =
@@ -45,27 +17,7 @@ struct
   structure Link = InternalFarmLink
   structure Task = InternalFarmTask
 
-  datatype ('a, 'b) tree =
-      Problem of 'a
-    | Leaf of 'a
-    | Join of ('a, 'b) tree list
-    | Answer of 'b
-    | Failure of InternalRuntime.failure
-
-  datatype 'a parts = Whole of 'a | Parts of 'a list
-  type ('a, 'b) steps = {split : 'a -> 'a parts, solve : 'a -> 'b, join : 'b list -> 'b}
-  type 'v board = {best : unit -> 'v option, offer : 'v -> unit}
-  type ('a, 'b, 'v) method = {prepare : 'v board -> ('a, 'b) steps, isBetter : 'v * 'v -> bool}
-
-  datatype ('a, 'b, 'v) order =
-      Run of {trees : ('a, 'b) tree list, wanted : bool, patience : int, longest : int,
-              slowLeaf : int, leafTime : int, best : 'v option, share : InternalFarmPlan.share}
-    | Want
-    | Best of 'v
-
-  datatype ('a, 'b, 'v) report =
-      Trees of {trees : ('a, 'b) tree list, leaves : int, leafTime : int}
-    | Offer of 'v
+  open InternalFarmTree
 
   (* A tree that is dear to give back is kept this many times as long as the last report took: one
      that the caller could not open to the end, and any that nobody wants. *)
@@ -111,10 +63,12 @@ struct
     let
       val best = ref NONE
       fun hear value = ignore (improve isBetter (best, value))
-      fun offer value = if improve isBetter (best, value) then Link.report (link, Offer value) else ()
+      fun offer value =
+        if improve isBetter (best, value) then Link.report (link, Offer value) else ()
       val {split, solve, join} = prepare {best = fn () => !best, offer = offer}
       val leaves = ref 0
-      val steps = {split = split, join = join, solve = fn leaf => (leaves := !leaves + 1; solve leaf)}
+      val steps =
+        {split = split, join = join, solve = fn leaf => (leaves := !leaves + 1; solve leaf)}
 
       val ownLeafTime = ref NONE
       val reportTime = ref 0
@@ -132,7 +86,8 @@ struct
               Link.report (link, Trees {trees = trees, leaves = leaves, leafTime = leafTime})
         in
           send trees
-          handle failure as Marshal.Unsendable _ => send [Failure (InternalRuntime.capture failure)];
+          handle failure as Marshal.Unsendable _ =>
+            send [Failure (InternalRuntime.capture failure)];
           reportTime := Clock.since began
         end
 

@@ -11,8 +11,8 @@ end
 
 structure InternalFarmSearch :> INTERNAL_FARM_SEARCH =
 struct
-  structure Recursion = InternalFarmRecursion
   structure Task = InternalFarmTask
+  structure Tree = InternalFarmTree
 
   (* A value, and the number of each branch on the way to its problem, the last first. *)
   type 'v rank = 'v * int list
@@ -25,7 +25,7 @@ struct
     not (better (rival, value)) andalso List.collate Int.compare (rev path, rev rivalPath) = LESS
 
   fun prepare {branch : 'a -> 'a list, value, bound, better}
-              ({best, offer} : 'v rank Recursion.board) =
+              ({best, offer} : 'v rank Tree.board) =
     let
       val expand =
         Task.protect (fn problem =>
@@ -44,16 +44,16 @@ struct
             in if isHopeless node then later else SOME node :: later end
 
       (* NONE stands for a problem that has been dropped. *)
-      fun split NONE = Recursion.Whole NONE
+      fun split NONE = Tree.Whole NONE
         | split (SOME (node as {problem, path, bound})) =
-            if isHopeless node then Recursion.Whole NONE
+            if isHopeless node then Tree.Whole NONE
             else
               case expand problem of
-                (leaf, []) => Recursion.Whole (SOME {problem = leaf, path = path, bound = bound})
+                (leaf, []) => Tree.Whole (SOME {problem = leaf, path = path, bound = bound})
               | (_, parts) =>
                   case hopeful (path, 0, parts) of
-                    [] => Recursion.Whole NONE
-                  | nodes => Recursion.Parts nodes
+                    [] => Tree.Whole NONE
+                  | nodes => Tree.Parts nodes
 
       fun solve NONE = NONE
         | solve (SOME ({problem, path, ...} : ('a, 'v) node)) =

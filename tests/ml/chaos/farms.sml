@@ -53,7 +53,8 @@ val farms =
    ("pipeline", fn () =>
       streamed (Farm.pipeline (Farm.andThen (Farm.parallel task, Farm.serial (summing ())))) 300
       = map (summing ()) expected),
-   ("perWorker", fn () => Farm.map (fn n => (scratch () := task n; !(scratch ()))) items = expected),
+   ("perWorker", fn () =>
+      Farm.map (fn n => (scratch () := task n; !(scratch ()))) items = expected),
    ("within", fn () => Farm.map (Farm.within (Time.fromSeconds 9) task) items = map SOME expected),
    ("nested", fn () =>
       Farm.map (fn _ => Farm.divide {split = halves, join = sum,

@@ -30,13 +30,15 @@ fun descend (60, _) = []
   | descend (depth, ones) =
       (if ones = 0 then OS.Process.sleep (Time.fromMilliseconds 1) else ();
        [(depth + 1, ones), (depth + 1, ones + 1)])
-val found = Farm.best {branch = descend, value = fn (_, ones) => SOME (if ones = 0 then 0.0 else 2.0),
+val found = Farm.best {branch = descend,
+                       value = fn (_, ones) => SOME (if ones = 0 then 0.0 else 2.0),
                        bound = fn (_, ones) => if ones = 0 then 0.0 else 1.0, better = Real.<}
                       (0, 0)
 val () = say (#1 (valOf found) = (60, 0))
 (* expect: true *)
 
-val () = ignore (Farm.best {branch = branch, value = fn _ => raise Div, bound = bound, better = op >}
+val () = ignore (Farm.best {branch = branch, value = fn _ => raise Div, bound = bound,
+                            better = op >}
                            (sack (5, 6)))
          handle Div => say true
 (* expect: true *)

@@ -18,6 +18,12 @@ fun toggle _ = (flag := not (!flag); !flag)
 val () = allAre true toggle
 (* expect: true *)
 
+val stream = MonteCarlo.stream {seed = 1, index = 0}
+fun drawMany _ = List.tabulate (100, fn _ => MonteCarlo.uniform stream < 0.5)
+val _ = MonteCarlo.uniform stream
+val () = allAre (Marshal.copy drawMany 0) drawMany
+(* expect: true *)
+
 val random = Random.rand (1, 2)
 fun draw _ = Random.randInt random
 val () = allAre (Marshal.copy draw 0) draw
@@ -77,7 +83,8 @@ fun isRight {twice = (one, other), number} =
 val () = say (List.all isRight (Farm.map fill (upto 300)))
 (* expect: true *)
 exception Holding of int array
-val () = ignore (Farm.map (fn i => (fill i; if i = 77 then raise Holding scratch else ())) (upto 99))
+fun hold i = (fill i; if i = 77 then raise Holding scratch else ())
+val () = ignore (Farm.map hold (upto 99))
          handle Holding array => say (Array.sub (array, 0) = 77)
 (* expect: true *)
 
@@ -88,7 +95,8 @@ val () = say (not (ListPair.exists op = (same, tl same)))
 
 (* State that the items share, and state that each has to itself. *)
 fun next cell = (cell := !cell + 1; !cell)
-val () = say (Farm.map (next o #2) (map (fn i => (i, counter)) (upto 300)) = map (fn _ => 1) (upto 300))
+val sharing = List.tabulate (300, fn i => (i, counter))
+val () = say (List.all (fn n => n = 1) (Farm.map (next o #2) sharing))
 (* expect: true *)
 val () = say (map ! (Farm.map (fn r => (next r; r)) (map ref (upto 300))) = tl (upto 301))
 (* expect: true *)

@@ -17,7 +17,8 @@ val () = say (firsts = 1 orelse firsts = 2)
 (* expect: true *)
 
 (* It may hold what cannot travel, even if the caller has its own. *)
-val () = let val file = TextIO.openOut "words" in TextIO.output (file, "x"); TextIO.closeOut file end
+val () = let val file = TextIO.openOut "words"
+         in TextIO.output (file, "x"); TextIO.closeOut file end
 val words = Farm.perWorker (fn () => TextIO.openIn "words")
 fun peek _ = TextIO.lookahead (words ())
 val () = say (peek () = SOME #"x" andalso count (SOME #"x") (Farm.map peek (upto 100)) = 100)

@@ -28,7 +28,8 @@ val () = say (map counts [(), ()] = [SOME (1, 1), SOME (1, 2)])
 
 val () = ignore (Farm.map (Farm.within ample (fn n => 1 div n)) [1, 0]) handle Div => say true
 (* expect: true *)
-val () = ignore (Farm.within ample TextIO.openIn "/dev/null") handle Marshal.Unsendable _ => say true
+val () = ignore (Farm.within ample TextIO.openIn "/dev/null")
+         handle Marshal.Unsendable _ => say true
 (* expect: true *)
 
 val children = Channel.new ()
