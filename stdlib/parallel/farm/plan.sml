@@ -16,12 +16,12 @@ sig
   val foremen : t * int -> t
   val group : t * int * int -> t
 
-  val home : t * int -> int
+  (* When the worker can have a cell to itself: its home or, if some cells have no worker, any. *)
+  datatype room = Now | Soon | Never
+  val room : t * int -> room
 
-  (* Whether the worker's home is alive or, if some cells have no worker, any cell. *)
-  val hasRoom : t * int -> bool
-
-  (* Starts the worker in its place or, if that is dead, on the next live cell, if any. *)
+  (* Starts the worker at home or, if that is dead, on the next live cell. If there is none it gives
+     NONE, or raises Process.Lost if there never will be. *)
   val start : t * int -> (unit -> ('c, 'r) Process.t) -> ('c, 'r) Process.t option
 
   type share
@@ -80,23 +80,36 @@ struct
     let val cells = Cell.count ()
     in (origin + (first + number) * cells div whole) mod cells end
 
-  fun liveFrom first =
+  fun isGone cell = (_prim "farm_cell_is_gone" : int -> bool) cell
+
+  fun findCell isWanted first =
     let
       val cells = Cell.count ()
       fun search step =
         if step = cells then NONE
-        else if Cell.alive ((first + step) mod cells) then SOME ((first + step) mod cells)
+        else if isWanted ((first + step) mod cells) then SOME ((first + step) mod cells)
         else search (step + 1)
     in
       search 0
     end
 
-  fun hasRoom (plan : t, number : int) : bool =
-    if #whole plan = Cell.count () then Cell.alive (home (plan, number))
-    else isSome (liveFrom (home (plan, number)))
+  datatype room = Now | Soon | Never
+
+  fun room (plan : t, number : int) : room =
+    let
+      val home = home (plan, number)
+      fun any isWanted =
+        if #whole plan = Cell.count () then isWanted home else isSome (findCell isWanted home)
+    in
+      if any Cell.alive then Now else if any (not o isGone) then Soon else Never
+    end
 
   fun start (plan : t, number : int) (create : unit -> ('c, 'r) Process.t)
       : ('c, 'r) Process.t option =
-    Option.map (fn cell => if #isLoose plan then create () else Process.on cell create ())
-               (liveFrom (home (plan, number)))
+    let val home = home (plan, number)
+    in
+      case findCell Cell.alive home of
+        SOME cell => SOME (if #isLoose plan then create () else Process.on cell create ())
+      | NONE => if isSome (findCell (not o isGone) home) then NONE else raise Process.Lost home
+    end
 end

@@ -2,8 +2,8 @@
    is what stops them.
 
    A worker outlives its processes. One starts with the first order, and another with the first
-   order after a death. If the worker's cell is dead, orders wait for it to be replaced, and after a
-   second go to a process on some other cell. *)
+   order after a death. If the worker's cell is dead, orders wait for it to be replaced or, if it
+   never will be, go to a process on some other cell. *)
 signature INTERNAL_FARM_POOL =
 sig
   type ('order, 'report) t
@@ -17,7 +17,7 @@ sig
   val rest : ('order, 'report) t * int -> unit
   val idleCount : ('order, 'report) t -> int
 
-  (* Whether it is on another's cell. It can go back to its own only while it rests. *)
+  (* Whether it is on another's cell, and so should rest as soon as it can. *)
   val isAway : ('order, 'report) t * int -> bool
 
   val send : ('order, 'report) t * int * 'order -> unit
@@ -36,8 +36,8 @@ sig
     | Died of int * InternalFarmBlame.death
     | Other
 
-  (* Also ends when one of the choices is taken. Raises Process.Lost if orders have waited ten
-     seconds and no cell is alive, or if workers keep dying before they can say a word. *)
+  (* Also ends when one of the choices is taken. Raises Process.Lost if there are orders and
+     every cell is dead for good, or if workers keep dying before they can say a word. *)
   val receive : ('order, 'report) t * unit Channel.choice list -> 'report event
 end
 
@@ -57,7 +57,6 @@ struct
      process : ('order Link.call Channel.t, unit) Process.t option ref,
      ticket : int ref,                (* of that process; modulo the pool's size, it is `number` *)
      isAway : bool ref,               (* the process is on another worker's cell *)
-     homeless : int option ref,       (* since when it has been known to have no cell *)
      heard : int ref,                 (* the number of deaths before its latest Pong *)
      waiting : 'order list ref}       (* for a process or a Pong; the latest first *)
 
@@ -76,8 +75,7 @@ struct
      silentDeaths : int ref,              (* since any worker was heard *)
      untilPatrol : int ref}               (* answers *)
 
-  val replacementTime = Clock.second
-  val lastHope = 10 * Clock.second
+  (* How often to look whether a cell has been replaced. *)
   val lookInterval = 10 * Clock.millisecond
 
   (* To wait for the ends of workers takes time for each of them. With more than a few, the caller
@@ -91,7 +89,7 @@ struct
       val workers =
         Vector.tabulate (Plan.size plan, fn number =>
           {number = number, process = ref NONE, ticket = ref number, isAway = ref false,
-           homeless = ref NONE, heard = ref 0, waiting = ref []})
+           heard = ref 0, waiting = ref []})
     in
       {plan = plan, crew = crew, workers = workers, answers = Channel.new (), peeked = ref NONE,
        idle = ref (Vector.foldr op:: [] workers), idleCount = ref (Plan.size plan), absent = ref [],
@@ -105,22 +103,18 @@ struct
 
   (* ---- Processes ---- *)
 
-  fun hasRoom (pool : ('order, 'report) t, {number, homeless, ...} : 'order worker) =
-    if Plan.hasRoom (#plan pool, number) then (homeless := NONE; true)
-    else (if isSome (!homeless) then () else homeless := SOME (Clock.now ()); false)
-
-  fun homelessFor ({homeless, ...} : 'order worker) =
-    case !homeless of
-      SOME time => Clock.since time
-    | NONE => 0
+  fun roomFor (pool : ('order, 'report) t, worker : 'order worker) =
+    Plan.room (#plan pool, #number worker)
 
   (* Gives whether the worker now has a process. *)
   fun start (pool as {plan, crew, answers, started, ...} : ('order, 'report) t,
              worker as {number, process, ticket, isAway, ...} : 'order worker) =
-    (isAway := not (hasRoom (pool, worker));
-     if !isAway andalso homelessFor worker < replacementTime then ()
-     else process := Plan.start (plan, number) (fn () => crew (answers, !ticket));
-     isSome (!process) andalso (started := !started + 1; true))
+    let val room = roomFor (pool, worker)
+    in
+      if room = Plan.Soon then ()
+      else process := Plan.start (plan, number) (fn () => crew (answers, !ticket));
+      isSome (!process) andalso (isAway := (room = Plan.Never); started := !started + 1; true)
+    end
 
   fun forgetProcess (pool : ('order, 'report) t, {process, ticket, isAway, ...} : 'order worker) =
     (process := NONE;
@@ -180,37 +174,31 @@ struct
         else
           (idle := others;
            idleCount := !idleCount - 1;
-           if (if isSome (!process) then not (!isAway) else hasRoom (pool, worker)) then SOME number
+           if (if isSome (!process) then not (!isAway) else roomFor (pool, worker) = Plan.Now) then
+             SOME number
            else (absent := worker :: !absent; hire (pool, {urgent = urgent})))
     | ([], worker :: others) => if urgent then (absent := others; SOME (#number worker)) else NONE
     | ([], []) => NONE
 
   (* ---- Cells that come back ---- *)
 
-  fun comeHome (pool, worker as {number, process, ...} : 'order worker) =
-    hasRoom (pool, worker) andalso
-    (Option.app (fn away => (Process.cancel away; forgetProcess (pool, worker))) (!process);
-     rest (pool, number);
-     true)
-
-  fun rescue (pool, worker) =
-    if start (pool, worker) then (ping (pool, worker); true)
-    else if homelessFor worker < lastHope then false
-    else raise Process.Lost (Plan.home (#plan pool, #number worker))
-
   fun lookForCells (pool as {absent, stranded, ...} : ('order, 'report) t) =
-    (absent := List.filter (fn worker => not (comeHome (pool, worker))) (!absent);
-     stranded := List.filter (fn worker => not (rescue (pool, worker))) (!stranded))
-
-  (* A timer would hide a deadlock, so there is one only while a cell is likely to come back. *)
-  fun onLook (pool as {absent, stranded, ...} : ('order, 'report) t) =
-    let fun look () = lookForCells pool
+    let
+      val (back, away) = List.partition (fn worker => roomFor (pool, worker) = Plan.Now) (!absent)
+      val (rescued, left) = List.partition (fn worker => start (pool, worker)) (!stranded)
     in
-      if not (null (!stranded)) orelse List.exists (fn w => homelessFor w < lastHope) (!absent) then
-        [Clock.after (lookInterval, look)]
-      else if null (!absent) then []
-      else [Clock.tick look]
+      absent := away;
+      stranded := left;
+      List.app (fn worker => rest (pool, #number worker)) back;
+      List.app (fn worker => ping (pool, worker)) rescued
     end
+
+  (* A timer would hide a deadlock, so there is one only while a cell may yet come back. *)
+  fun onLook (pool as {absent, stranded, ...} : ('order, 'report) t) =
+    if null (!stranded) andalso
+       List.all (fn worker => roomFor (pool, worker) = Plan.Never) (!absent)
+    then []
+    else [Clock.after (lookInterval, fn () => lookForCells pool)]
 
   (* ---- Events ---- *)
 
