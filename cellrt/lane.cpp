@@ -13,9 +13,9 @@ namespace {
 
 constexpr int packetsPerDelivery = 64;
 
-/// An answer from a node that has a core of its own comes within so many looks, or a microsecond
-/// or two. Later looks give the core away first.
-constexpr int eagerLooks = 400;
+/// An answer from a node that has a core of its own comes within so many looks at a ring, or a
+/// microsecond or two. Later looks give the core away first.
+constexpr std::uint32_t eagerLooks = 600;
 
 /// Cells in lock-step wait for each other briefly, and a wake-up can cost more than a step. So a
 /// cell with a core of its own spins for this long if its last sleep was over as soon.
@@ -30,8 +30,9 @@ class Lane final : public Network {
         own_(std::ranges::find(members, self) - members.begin()),
         door_(memory_.door(own_)),
         blocks_(memory_, own_),
-        crowded_(members.size() - std::ranges::count(members, shape.host()) > usableCores()),
-        hasCore_(!crowded_ && (self != shape.host() || members.size() <= usableCores())),
+        hasCore_(members.size() -
+                     (self != shape.host() ? std::ranges::count(members, shape.host()) : 0) <=
+                 usableCores()),
         seating_(memory_, own_),
         hasStrangers_(members.size() < shape.nodes()),
         peers_(members.size()),
@@ -269,7 +270,10 @@ class Lane final : public Network {
 
   /// Gives false if nothing came soon.
   bool spin(Receiver& receiver, std::optional<Time> deadline) {
-    for (int look = 0; look < eagerLooks && !crowded_ && !expectsOther(); ++look) {
+    const std::uint32_t looks = hasCore_ && !spinner_.sharesCore()
+                                    ? eagerLooks / std::max(door_.senderCount.load(), 1U)
+                                    : 0;
+    for (std::uint32_t look = 0; look < looks && !expectsOther(); ++look) {
       if (deliverSome(receiver)) {
         return true;
       }
@@ -285,8 +289,7 @@ class Lane final : public Network {
   NodeId own_;  ///< This node's place in the memory
   LaneMemory::Door& door_;
   LaneBlocks blocks_;
-  bool crowded_;  ///< There are more cells than cores
-  bool hasCore_;
+  bool hasCore_;  ///< There are enough for the cells and, if this is the host, one more
   Seating seating_;
   bool hasStrangers_;          ///< Some nodes are on other machines
   std::vector<Peer> peers_;    ///< By place

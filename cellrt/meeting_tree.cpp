@@ -9,6 +9,9 @@ using Guest = frame::Met::Guest;
 
 constexpr std::size_t fanOut = 8;
 
+/// One more level costs as much as some twenty more packets at the home, on either transport.
+constexpr std::size_t mostServedFlat = 32;
+
 /// A meeting that takes longer gains little from a tree.
 constexpr Time patience = std::chrono::milliseconds(2);
 
@@ -34,7 +37,7 @@ bool MeetingTree::isPlain(const Parcel& value) {
 
 bool MeetingTree::serves(std::size_t nodes) const {
   // The simulator models the trees of its own machine.
-  return nodes > fanOut + 1 && !cell_.options().simulated;
+  return nodes > mostServedFlat && !cell_.options().simulated;
 }
 
 bool MeetingTree::gather(PointName& point, frame::Gather::Arrival arrival) {

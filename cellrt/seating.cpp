@@ -24,8 +24,11 @@ bool Seating::moveIfCramped() {
     }
   }
   cpu_set_t allowed;
-  if (!CPU_ISSET(core, &taken) || systemTime() < nextMove_ ||
-      sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+  if (!CPU_ISSET(core, &taken) || systemTime() < nextMove_) {
+    return false;
+  }
+  nextMove_ = systemTime() + leastStay;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
     return false;
   }
   cpu_set_t free;
@@ -36,7 +39,6 @@ bool Seating::moveIfCramped() {
   }
   sched_setaffinity(0, sizeof allowed, &allowed);
   memory_.door(place_).core = sched_getcpu();
-  nextMove_ = systemTime() + leastStay;
   return true;
 }
 

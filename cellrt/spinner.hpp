@@ -33,13 +33,17 @@ class Spinner {
       }
       sched_yield();
       const Time after = systemTime();
-      if (after - before > sharedYield && !stepAside() && after - before > longYield) {
+      sharesCore_ = after - before > sharedYield && !stepAside();
+      if (sharesCore_ && after - before > longYield) {
         rest_ = before - restEnd_ < soonAgain ? std::min(4 * rest_, longestRest) : shortestRest;
         restEnd_ = after + rest_;
       }
     }
     return true;
   }
+
+  /// Whether something else ran when it last gave the core away.
+  bool sharesCore() const { return sharesCore_; }
 
  private:
   static constexpr Time sharedYield = std::chrono::microseconds(2);
@@ -48,6 +52,7 @@ class Spinner {
   static constexpr Time shortestRest = std::chrono::milliseconds(1);
   static constexpr Time longestRest = std::chrono::milliseconds(250);
 
+  bool sharesCore_ = false;
   Time rest_ = shortestRest;
   Time restEnd_{};
 };

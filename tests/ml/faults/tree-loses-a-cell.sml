@@ -1,7 +1,7 @@
-(* paraml: --cells 20 *)
-(* Cell 2 passes on the arrivals and answers of others. All of them learn of its death. *)
-val barrier = Sync.barrier 20
-fun die () = ignore (OS.Process.system ("kill -9 " ^ Int.toString (#pid (Cell.describe 2))))
+(* paraml: --cells 36 *)
+(* Cell 4 passes on the arrivals and answers of others. All of them learn of its death. *)
+val barrier = Sync.barrier 36
+fun die () = ignore (OS.Process.system ("kill -9 " ^ Int.toString (#pid (Cell.describe 4))))
 fun party cell () =
   let
     fun loop round : int =
@@ -9,8 +9,8 @@ fun party cell () =
   in
     loop 0 handle Process.Lost dead => dead
   end
-val parties = List.tabulate (20, fn cell => Process.on cell Process.spawn (party cell))
-fun knows process = case Process.outcome process of Process.Returned 2 => true | _ => false
+val parties = List.tabulate (36, fn cell => Process.on cell Process.spawn (party cell))
+fun knows process = case Process.outcome process of Process.Returned 4 => true | _ => false
 val () = print (Int.toString (length (List.filter knows parties)) ^ "\n")
-(* expect: 19 *)
-(* stderr: cell 2 died *)
+(* expect: 35 *)
+(* stderr: cell 4 died *)

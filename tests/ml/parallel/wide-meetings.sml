@@ -1,4 +1,4 @@
-(* paraml: --cells 20 *)
+(* paraml: --cells 36 *)
 (* Enough cells for a tree, with parties that move, dawdle, and bring what cannot take the tree. *)
 val parties = 45
 datatype value = Numbers of int list | Thunk of unit -> int list
@@ -22,7 +22,7 @@ fun run cellOf =
   in
     print (Bool.toString (List.all (fn right => right) (Process.results (List.tabulate (parties, start)))) ^ "\n")
   end
-val () = app run [fn party => party mod 20, fn party => 19 - party div 3, fn party => party mod 2]
+val () = app run [fn party => party mod 36, fn party => 35 - 3 * party div 4, fn party => party mod 2]
 (* expect: true *)
 (* expect: true *)
 (* expect: true *)
