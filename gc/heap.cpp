@@ -160,9 +160,26 @@ void Heap::storedRange(Value object, std::size_t first, std::size_t count) {
   if (isYoung(object)) {
     return;
   }
-  for (Word& slot : std::span(object.fields() + first, count)) {
-    if (nursery_.isYoung(slot)) {
-      remember(slot);
+  // Most stretches hold nothing young, which vector instructions find out without a branch.
+  constexpr std::size_t stretch = 32;
+  const Word base = nursery_.base;
+  const auto mayHoldYoung = [base](const Word* slots) {
+    Word zeros = 0;
+    for (std::size_t index = 0; index < stretch; ++index) {
+      const Word outside = (slots[index] - base) & Nursery::youngMask;
+      zeros |= (outside - 1) & ~outside;
+    }
+    return static_cast<std::int64_t>(zeros) < 0;
+  };
+  for (std::size_t done = 0; done < count; done += stretch) {
+    const std::span slots(object.fields() + first + done, std::min(stretch, count - done));
+    if (slots.size() == stretch && !mayHoldYoung(slots.data())) {
+      continue;
+    }
+    for (Word& slot : slots) {
+      if (nursery_.isYoung(slot)) {
+        remember(slot);
+      }
     }
   }
 }

@@ -278,8 +278,8 @@ class StubWriter : public Assembler {
     shr(bytes, std::countr_zero(sizeof(Word)));
   }
 
-  // Settles short strings, and records of values that nest only a little to the left. For anything
-  // else it gives back the fuel, and C++ starts again.
+  // Settles short strings, and records and vectors of values that nest only a little to the left.
+  // For anything else it gives back the fuel, and C++ starts again.
   CodeAddress writeDiffer() {
     // `count` fields follow `left` and `right`. The stack, up to `base`, has more such triples.
     constexpr General left = high;
@@ -314,6 +314,7 @@ class StubWriter : public Assembler {
     movzx(count.r32(), word_ptr(left, Header::sizeShift / CHAR_BIT));
     cmp(count.r16(), word_ptr(left, Header::scannedShift / CHAR_BIT));
     jne(hard);
+    const Label counted = labelHere();
     chargeFor(count);
 
     const Label nextField = labelHere();
@@ -354,6 +355,10 @@ class StubWriter : public Assembler {
     bind(notRecords);
     test(scratch.r8(), Header::mutableBit);
     jnz(unequal);
+    mov(count, qword_ptr(left));
+    shr(count, Header::sizeShift);
+    cmp(scratch.r32(), Header::sequence(Kind::Values, 0).bits());
+    je(counted);
     cmp(scratch.r32(), Header::sequence(Kind::Bytes, 0).bits());
     jne(hard);
     compareShortStrings(left, right, unequal, hard);
@@ -374,12 +379,10 @@ class StubWriter : public Assembler {
     return address;
   }
 
-  // They are of one length. Falls through if they are equal.
+  // Both have `count` bytes. Falls through if they are equal.
   void compareShortStrings(const General& left, const General& right, const Label& unequal,
                            const Label& tooLong) {
     const Label equal = newLabel();
-    mov(count, qword_ptr(left));
-    shr(count, Header::sizeShift);
     roundUpToWords(count);
     cmp(count, smallWords);
     ja(tooLong);

@@ -82,7 +82,7 @@ struct Ways {
     }
     const auto* operation = std::get_if<Operation>(statement.get());
     const Op op = operation != nullptr ? operation->op : Op::Move;
-    return op == Op::Primitive || op == Op::NewArray || op == Op::NewBytes ||
+    return op == Op::Primitive || code::isNewSequence(op) ||
            code::effectOf(op) == code::Effect::Raises;
   }
 };

@@ -18,9 +18,6 @@ sig
   (* Negative, zero or positive, as the first range precedes, equals or follows the second. *)
   val compare : string * int * int * string * int * int -> int
 
-  (* Whether the first string stands in the second at this index, where it is known to fit. *)
-  val standsAt : string * string * int -> bool
-
   (* The index in the base at which the first string first occurs within the range, or ~1. *)
   val search : string * string * int * int -> int
 
@@ -69,11 +66,6 @@ struct
     in
       loop (count - 1, chars)
     end
-
-  fun standsAt (part : string, text : string, start : int) : bool =
-    size part = 0
-    orelse (load (part, 0) = load (text, start)
-            andalso compare (part, 0, size part, text, start, size part) = 0)
 
   fun split {keepEmpty : bool, isDelimiter : char -> bool, make : int * int -> 'a}
             (text : string, start : int, count : int) : 'a list =

@@ -82,7 +82,7 @@ struct
   val str = InternalText.str
 
   fun extract (text : string, start : int, count : int option) : string =
-    CharVectorSlice.vector (CharVectorSlice.slice (text, start, count))
+    InternalWordwise.extract (CharVectorSlice.base (CharVectorSlice.slice (text, start, count)))
 
   fun substring (text : string, start : int, count : int) : string =
     extract (text, start, SOME count)
@@ -97,17 +97,17 @@ struct
 
   fun split (keepEmpty, isDelimiter, text) =
     InternalText.split {keepEmpty = keepEmpty, isDelimiter = isDelimiter,
-                        make = fn (start, count) => substring (text, start, count)}
+                        make = fn (start, count) => InternalWordwise.extract (text, start, count)}
                        (text, 0, size text)
 
   fun tokens (test : char -> bool) (text : string) : string list = split (false, test, text)
   fun fields (test : char -> bool) (text : string) : string list = split (true, test, text)
 
   fun isPrefix (part : string) (text : string) : bool =
-    size part <= size text andalso InternalText.standsAt (part, text, 0)
+    size part <= size text andalso InternalWordwise.standsAt (part, text, 0)
 
   fun isSuffix (part : string) (text : string) : bool =
-    size part <= size text andalso InternalText.standsAt (part, text, size text - size part)
+    size part <= size text andalso InternalWordwise.standsAt (part, text, size text - size part)
 
   fun isSubstring (part : string) (text : string) : bool =
     InternalText.search (part, text, 0, size text) >= 0

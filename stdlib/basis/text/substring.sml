@@ -103,7 +103,7 @@ struct
   val base = CharVectorSlice.base
   val extract = CharVectorSlice.slice
   val full = CharVectorSlice.full
-  val string = CharVectorSlice.vector
+  fun string (part : substring) : string = InternalWordwise.extract (CharVectorSlice.base part)
   val isEmpty = CharVectorSlice.isEmpty
   val getc = CharVectorSlice.getItem
   val slice = CharVectorSlice.subslice
@@ -137,7 +137,7 @@ struct
 
   fun isPrefix (wanted : string) (part : substring) : bool =
     let val (text, start, count) = base part
-    in String.size wanted <= count andalso InternalText.standsAt (wanted, text, start)
+    in String.size wanted <= count andalso InternalWordwise.standsAt (wanted, text, start)
     end
 
   fun isSuffix (wanted : string) (part : substring) : bool =

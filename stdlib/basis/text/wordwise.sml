@@ -8,6 +8,12 @@ sig
 
   (* Negative, zero or positive, as the first precedes, equals or follows the second. *)
   val difference : string * string -> int
+
+  (* The part of a string with this start and length, which are not checked. *)
+  val extract : string * int * int -> string
+
+  (* Whether the first string stands in the second at this index, where it is known to fit. *)
+  val standsAt : string * string * int -> bool
 end
 
 structure InternalWordwise :> INTERNAL_WORDWISE =
@@ -17,8 +23,11 @@ struct
   (* Sizes are far from overflowing. *)
   val op + = _prim "AddWord" : int * int -> int
   val op - = _prim "SubWord" : int * int -> int
+  val op * = _prim "MulWord" : int * int -> int
 
   val size = _prim "Length" : string -> int
+  val allocate = _prim "NewBytes" : int -> CharArray.array
+  val freeze = _prim "Freeze" : CharArray.array -> string
   val load = _prim "Load" : string * int -> bits
   val store = _prim "Store" : CharArray.array * int * bits -> unit
   val orb = _prim "Or" : bits * bits -> bits
@@ -36,7 +45,7 @@ struct
   (* Each word of b is split between two of the result, unless a ends at a word's edge. *)
   fun appendShort (a, b) =
     let
-      val result = (_prim "NewBytes" : int -> CharArray.array) (size a + size b)
+      val result = allocate (size a + size b)
       val whole = wholeWords (size a)
       val shift = 8 * (size a - 8 * whole)
       fun copy i = if i < whole then (store (result, i, load (a, i)); copy (i + 1)) else ()
@@ -52,13 +61,53 @@ struct
     in
       copy 0;
       merge (0, if shift = 0 then 0w0 else load (a, whole));
-      (_prim "Freeze" : CharArray.array -> string) result
+      freeze result
     end
 
   fun append (a : string, b : string) : string =
     if size a + size b <= short then appendShort (a, b)
     else if size a + size b > InternalUnsafe.maxLength then raise Size
     else (_prim "bytes_append" : string * string -> string) (a, b)
+
+  (* The first eight of the `count` bytes from `start` on, padded with zeros; `count` is not 0. *)
+  fun wordAt (text, start, count) =
+    let
+      val index = wholeWords start
+      val skipped = start - 8 * index
+      val low = shiftRight (load (text, index), 8 * skipped)
+      val w =
+        if skipped + count <= 8 orelse skipped = 0 then low
+        else orb (low, shiftLeft (load (text, index + 1), 64 - 8 * skipped))
+    in
+      if count >= 8 then w else andb (w, shiftRight (0wxFFFFFFFFFFFFFFFF, 64 - 8 * count))
+    end
+
+  fun extract (text : string, start : int, count : int) : string =
+    if count > short then
+      (_prim "sequence_extract" : string * int * int -> string) (text, start, count)
+    else
+      let
+        val result = allocate count
+        fun loop done =
+          if done < count then
+            (store (result, wholeWords done, wordAt (text, start + done, count - done));
+             loop (done + 8))
+          else freeze result
+      in
+        loop 0
+      end
+
+  fun standsAt (part : string, text : string, start : int) : bool =
+    let
+      val count = size part
+      fun loop done =
+        done >= count
+        orelse (load (part, wholeWords done) = wordAt (text, start + done, count - done)
+                andalso (if done < short then loop (done + 8)
+                         else InternalText.compare (part, 0, count, text, start, count) = 0))
+    in
+      loop 0
+    end
 
   (* Of two unequal words. With the bytes above the lowest that differs masked off, that byte is
      the most significant one. *)
