@@ -37,7 +37,7 @@ compare_farms() {
   truncate --size 100MB "$scratch/text"
 
   farm_example raytracer 1920 "$scratch/spheres.png"
-  farm_example salesman 30
+  farm_example salesman 28
   farm_example wordcount "$scratch/text"
   farm_example samplesort 10000000
 

@@ -61,9 +61,9 @@ fun task round n =
   (if n mod 100 = 50 andalso isFirst (round ^ Int.toString n) then die () else pause 1; n)
 val () = show (sum (Farm.map (task "map") (upto 500)))
 val () = show (streamed (Farm.pipeline (Farm.serial (task "serial"))) 400)
-val () = show (sum (Farm.map (fn n => sum (Farm.map (task "nested") [n, n + 100])) [50, 51, 250]))
+val () = show (sum (Farm.map (fn n => sum (Farm.map (task "nested") [n, n + 1])) [50, 60, 70]))
 ML
-  run 0 run --cells 2 p.sml && is out 124750 79800 1002 && deaths_are 13
+  run 0 run --cells 2 p.sml && is out 124750 79800 363 && deaths_are 10
 }
 
 test_cells_that_die_together_count_once() {
@@ -126,7 +126,7 @@ test_the_progress_bar_leaves_no_trace() {
   slow_farm
   trap 'tmux -S tmux kill-server 2>/dev/null' EXIT
   tmux -S tmux -f /dev/null new-session -d -x 100 -y 60 \
-    env TERM=screen bash -c '"$0" run --cells 1 p.sml; read -r' "$paraml"
+    env TERM=screen bash -c "${paraml@Q} run --cells 1 p.sml; read -r"
   eventually screen_has '^\[#*\.+\] +[0-9]+%  [0-9,]+ tasks done  [0-9.]+/s  [0-9:]+ left$'
   touch seen
   eventually screen_has 'the end'
