@@ -29,14 +29,12 @@ constexpr std::wstring_view endOfPaste = L"\x1b[201~";
 /// Terminals paste a line's end as a carriage return. Other control characters are left out.
 std::wstring asTyped(std::wstring_view pasted) {
   std::wstring text;
-  wchar_t previous = 0;
   for (const wchar_t character : pasted) {
-    if (character == L'\r' || (character == L'\n' && previous != L'\r')) {
+    if (character == L'\r' || character == L'\n') {
       text += L'\n';
     } else if (character >= L' ' || character == L'\t') {
       text += character;
     }
-    previous = character;
   }
   return text.erase(text.find_last_not_of(L'\n') + 1);
 }

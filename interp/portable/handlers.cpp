@@ -89,8 +89,8 @@ struct Many {
                                      Fuel fuel) {
   processor.call.fuel = fuel;
   frame = processor.collect(next, frame);
-  processor.throwIfBlamed(next, frame);
-  return run(next, frame, processor, fuel);
+  processor.heedBlame(next, frame);
+  return run(next, frame, processor, processor.call.fuel);
 }
 
 [[gnu::always_inline]] inline Stop runAfterAllocating(const Step* next, Word* frame,

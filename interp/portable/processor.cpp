@@ -1,5 +1,6 @@
 #include "interp/portable/processor.hpp"
 
+#include <algorithm>
 #include <new>
 #include <optional>
 
@@ -116,11 +117,17 @@ Word* Processor::collect(const Step* next, Word* frame) {
   return fiber.frame_;
 }
 
-void Processor::throwIfBlamed(const Step* next, Word* frame) {
-  if (fiber.isBlamed()) {
-    place = {next, frame};
-    throw gc::OutOfMemory();
+void Processor::heedBlame(const Step* next, Word* frame) {
+  if (!fiber.isBlamed()) {
+    return;
   }
+  // A mere allocation has no position for the trace to name.
+  if (Site::before(next).position.position == 0) {
+    call.fuel = std::min<std::int64_t>(call.fuel, 0);
+    return;
+  }
+  place = {next, frame};
+  throw gc::OutOfMemory();
 }
 
 Stop Processor::suspend(Stop reason, const Step* next, Word* frame, std::int64_t fuel) {

@@ -66,7 +66,8 @@ struct Processor {
     return {push->plus(push->a), frame};
   }
 
-  void throwIfBlamed(const Step* next, Word* frame);
+  /// If a collection has blamed the fiber: throws, or takes its fuel so that it soon stops.
+  void heedBlame(const Step* next, Word* frame);
 
   /// `next` follows a Site. Gives the frame's address after the collection.
   Word* collect(const Step* next, Word* frame);

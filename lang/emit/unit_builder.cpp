@@ -9,28 +9,46 @@ using code::Operand;
 
 namespace {
 
-/// Gives each Fuel instruction the position that a profile will blame for the code up to the next:
-/// the first that was inlined least, and so is of the loop itself and not of a helper.
-void placeFuel(code::Function& function, std::span<const code::Position> positions) {
-  const auto depthOf = [&](code::PositionIndex position) {
-    std::size_t depth = position == 0 ? SIZE_MAX : 0;
-    for (; position != 0; position = positions[position - 1].inlinedAt) {
-      ++depth;
-    }
-    return depth;
-  };
-  code::Instruction* fuel = nullptr;
-  std::size_t least = 0;
-  for (code::Block& block : function.blocks) {
-    for (code::Instruction& instruction : block.instructions) {
-      if (instruction.op == code::Op::Fuel) {
-        fuel = &instruction;
-        fuel->position = function.position;
-        least = SIZE_MAX;
-      } else if (least > 1 && depthOf(instruction.position) < least) {
-        fuel->position = instruction.position;
-        least = depthOf(instruction.position);
+/// The first position in `blocks` that was inlined least, and so is of a loop itself and not of a
+/// helper; 0 if they have none.
+code::PositionIndex outermostIn(std::span<const code::Block> blocks,
+                                std::span<const code::Position> positions) {
+  code::PositionIndex outermost = 0;
+  std::size_t least = SIZE_MAX;
+  for (const code::Block& block : blocks) {
+    for (const code::Instruction& instruction : block.instructions) {
+      std::size_t depth = 0;
+      for (auto at = instruction.position; at != 0; at = positions[at - 1].inlinedAt) {
+        ++depth;
       }
+      if (depth != 0 && depth < least && instruction.op != code::Op::Fuel) {
+        outermost = instruction.position;
+        least = depth;
+      }
+      if (least == 1) {
+        return outermost;
+      }
+    }
+  }
+  return outermost;
+}
+
+/// Gives each Fuel instruction the position that a profile or a trace will blame: one in the loop
+/// that it ends, or else that of the call which follows it.
+void placeFuel(code::Function& function, std::span<const code::Position> positions) {
+  for (code::BlockIndex block = 0; block < function.blocks.size(); ++block) {
+    std::vector<code::Instruction>& instructions = function.blocks[block].instructions;
+    for (std::size_t index = 0; index < instructions.size(); ++index) {
+      if (instructions[index].op != code::Op::Fuel) {
+        continue;
+      }
+      const code::Instruction& next = instructions[index + 1];
+      code::PositionIndex position = next.position;
+      if (next.op == code::Op::Jump && next.targets[0] <= block) {
+        const auto loop = std::span(function.blocks).first(block + 1).subspan(next.targets[0]);
+        position = outermostIn(loop, positions);
+      }
+      instructions[index].position = position != 0 ? position : function.position;
     }
   }
 }

@@ -109,7 +109,7 @@ test_a_pasted_tab_completes_nothing() {
 
 test_a_marked_paste_waits_for_enter() {
   start
-  printf 'val x =\r\n\t6;\nx * 7;\n' | terminal load-buffer - && terminal paste-buffer -p -r
+  printf 'val x =\n\t6;\nx * 7;\n' | terminal load-buffer - && terminal paste-buffer -p
   shows '> val x =' '        6;' 'x * 7;'
   keys BSpace 0 '\;' Enter
   shows 'val x = 6 : int' 'val it = 420 : int' '>'
