@@ -28,6 +28,19 @@ Name* allocate(NameKind kind) {
   throw ProtocolError("a name of no known kind");
 }
 
+/// A parcel may hold the very name that keeps it.
+void dropParcels(Name& name) {
+  if (name.kind() == NameKind::Process) {
+    static_cast<ProcessName&>(name).outcome.reset();
+  } else if (name.kind() == NameKind::Mailbox) {
+    static_cast<MailboxName&>(name).mail = {};
+  } else if (name.kind() == NameKind::Point) {
+    auto& point = static_cast<PointName&>(name);
+    point.branch.reset();
+    point.arrivals.clear();
+  }
+}
+
 }  // namespace
 
 std::string numberOf(Id id, const Shape& shape) {
@@ -50,6 +63,9 @@ Names::~Names() {
   for (const auto& [id, name] : table_) {
     name->table_ = nullptr;
     orphans.emplace_back(name);
+  }
+  for (const Held<Name>& orphan : orphans) {
+    dropParcels(*orphan);
   }
 }
 

@@ -133,10 +133,12 @@ void Processes::cancel(ProcessName& name) {
   }
   if (name.home() != cell_.self()) {
     cell_.post().send(name.home(), frame::Cancel{name.id()});
-  } else if (name.process != nullptr) {
-    cancel(*name.process);
-  } else {
+  } else if (name.process == nullptr) {
     publish(name, {});
+  } else if (name.process->role == Process::Role::Main) {
+    throw ProtocolError("a main process cannot be cancelled");
+  } else {
+    cancel(*name.process);
   }
 }
 
@@ -282,6 +284,9 @@ void Processes::receive(NodeId from, frame::Spawn& spawn) {
     throw ProtocolError("an instance of what is no form");
   }
   auto& name = cell_.names().atHome<ProcessName>(spawn.process);
+  if (name.process != nullptr) {
+    throw ProtocolError("a process that is started twice");
+  }
   if (from != cell_.self()) {
     cell_.post().seemBusyTo(from);
     addWatcher(name, {from, false});
