@@ -25,6 +25,7 @@ structure InternalAssembly :> INTERNAL_ASSEMBLY =
 struct
   structure Flat = InternalFlat
   structure Data = InternalMeshData
+  structure Dense = InternalDense
   structure Matrix = InternalMatrix
   structure Conditions = InternalConditions
 
@@ -50,13 +51,14 @@ struct
       val (owned, corners) = (Ghosts.owned plan, #dimension mesh + 1)
       val size = corners * width
       val entries = Array.array (size * size, 0.0)
-      fun entry (i, j) = Array.sub (entries, i * size + j)
+      fun place (i, j) = Dense.++ (Dense.** (i, size), j)
+      fun entry position = Dense.get (entries, place position)
 
       fun evaluate (stiffness, slot) =
         let
           fun store i (j, total) =
             let val value = stiffness (i, j)
-            in Array.update (entries, i * size + j, value); total + abs value end
+            in Dense.set (entries, place (i, j), value); total + abs value end
           val total = Flat.fold (0, size) (fn (i, total) => Flat.fold (0, size) (store i) total) 0.0
           fun isMirrored i =
             Flat.all (0, i) (fn j => abs (entry (i, j) - entry (j, i)) <= asymmetry * total)
@@ -73,8 +75,7 @@ struct
           val {stiffness, load} =
             element (InternalSimplex.element (number, inWhole, Data.cornersOf (mesh, index)))
           fun addBlock (i, row) (j, column) =
-            Matrix.addBlock (matrix, row, column) (fn (a, b) =>
-              entry (i * width + a, j * width + b))
+            Matrix.addBlock (matrix, row, column) (entries, (i * size + j) * width, size)
           fun addRows (i, row) =
             if row >= owned then ()
             else

@@ -20,9 +20,9 @@ sig
   (* Zeros, for the nodes of the patches that begin at `starts` and those that share an element. *)
   val zero : {mesh : InternalMeshData.t, starts : int vector, width : int} -> t
 
-  (* `addBlock (matrix, row, column) value` adds value (a, b) to each place of an entry, unless that
-     is held as its mirror image. *)
-  val addBlock : t * int * int -> (int * int -> real) -> unit
+  (* `addBlock (matrix, row, column) (source, start, stride)` adds to an entry the block whose rows
+     lie `stride` apart in the source, unless the entry is held as its mirror image. *)
+  val addBlock : t * int * int -> real array * int * int -> unit
 
   (* Where `diagonal` couples an unknown to itself. *)
   val pivot : t * int -> int
@@ -86,7 +86,7 @@ struct
     else Flat.for (0, width) (fn a => Flat.for (0, width) (fn b => visit (a, b)))
 
   fun addBlock ({width, diagonal, inner, outer, ...} : t, row : int, column : int)
-               (value : int * int -> real) : unit =
+               (source : real array, start : int, stride : int) : unit =
     let
       fun find ({starts, pairs, ...} : entries) =
         let
@@ -106,8 +106,11 @@ struct
           | entry => (#values inner, entry)
     in
       if entry < 0 then ()
-      else forBlock width (fn (a, b) =>
-             Flat.add (values, (entry * width + a) * width + b, value (a, b)))
+      else if width = 1 then Flat.add (values, entry, Array.sub (source, start))
+      else
+        Flat.for (0, width) (fn a =>
+          InternalDense.addScaled (1.0, source, start + a * stride, values,
+                                   (entry * width + a) * width, width))
     end
 
   fun pivot ({width, ...} : t, unknown : int) : int = unknown * width + unknown mod width
