@@ -3,10 +3,10 @@
    all that it can to a patch while that is in the cache. *)
 signature INTERNAL_CONJUGATE =
 sig
-  (* `share` fills in the ghosts of an array. All ranks get the same `iterations` and `residual`, or
-     raise the same NotConverged. *)
-  val solve : {matrix : InternalMatrix.t, loads : real array,
-               modes : real array vector, coarse : InternalCoarse.t, share : real array -> unit,
+  (* `send` and then `receive` fill in the ghosts of an array. All ranks get the same `iterations`
+     and `residual`, or raise the same NotConverged. *)
+  val solve : {matrix : InternalMatrix.t, loads : real array, modes : real array vector,
+               coarse : InternalCoarse.t, send : real array -> unit, receive : real array -> unit,
                tolerance : real, limit : int}
               -> {solution : real array, iterations : int, residual : real}
 end
@@ -24,8 +24,8 @@ struct
   fun fail words = raise InternalAssembly.NotConverged (concat words)
   val show = InternalSimplex.showReal
 
-  fun solve {matrix : InternalMatrix.t, loads : real array,
-             modes : real array vector, coarse : Coarse.t, share : real array -> unit,
+  fun solve {matrix : InternalMatrix.t, loads : real array, modes : real array vector,
+             coarse : Coarse.t, send : real array -> unit, receive : real array -> unit,
              tolerance : real, limit : int} =
     let
       val starts = #patches matrix
@@ -39,7 +39,11 @@ struct
       fun unknownsOf patch =
         (#width matrix * Vector.sub (starts, patch), #width matrix * Vector.sub (starts, patch + 1))
 
-      (* image := matrix * direction. Gives direction * image. *)
+      val readsGhosts = InternalMatrix.readsGhosts matrix
+      val (inland, coastal) =
+        (Flat.select patches (not o readsGhosts), Flat.select patches readsGhosts)
+
+      (* image := matrix * direction. Gives direction * image. The ghosts travel meanwhile. *)
       fun multiply () =
         let
           fun visit patch =
@@ -49,8 +53,10 @@ struct
               Array.update (shares, patch, Dense.dot (direction, first, image, first, stop - first))
             end
         in
-          share direction;
-          Flat.for (0, patches) visit;
+          send direction;
+          Vector.app visit inland;
+          receive direction;
+          Vector.app visit coastal;
           Coarse.total (coarse, shares)
         end
 

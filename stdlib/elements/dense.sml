@@ -47,9 +47,14 @@ struct
   fun addScaled (factor : real, a : real array, i : int, b : real array, j : int, count : int) =
     let
       val stop = i + count
-      fun loop (i, j) =
-        if i < stop then (add (b, j, factor * get (a, i)); loop (i ++ 1, j ++ 1)) else ()
+      fun step (i, j) = add (b, j, factor * get (a, i))
+      fun ones (i, j) = if i < stop then (step (i, j); ones (i ++ 1, j ++ 1)) else ()
+      fun fours (i, j) =
+        if i ++ 3 < stop then
+          (step (i, j); step (i ++ 1, j ++ 1); step (i ++ 2, j ++ 2); step (i ++ 3, j ++ 3);
+           fours (i ++ 4, j ++ 4))
+        else ones (i, j)
     in
-      loop (i, j)
+      fours (i, j)
     end
 end

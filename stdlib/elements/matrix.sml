@@ -24,6 +24,9 @@ sig
      lie `stride` apart in the source, unless the entry is held as its mirror image. *)
   val addBlock : t * int * int -> real array * int * int -> unit
 
+  (* Whether a patch has an entry in the column of a node that has no row here. *)
+  val readsGhosts : t -> int -> bool
+
   (* Where `diagonal` couples an unknown to itself. *)
   val pivot : t * int -> int
 
@@ -112,6 +115,10 @@ struct
           InternalDense.addScaled (1.0, source, start + a * stride, values,
                                    (entry * width + a) * width, width))
     end
+
+  fun readsGhosts ({outer = {starts, patchStarts, pairs, ...}, ...} : t) (patch : int) : bool =
+    not (Flat.all (Flat.span (patchStarts, patch)) (fn entry =>
+           column (Vector.sub (pairs, entry)) < Vector.length starts - 1))
 
   fun pivot ({width, ...} : t, unknown : int) : int = unknown * width + unknown mod width
 

@@ -1,7 +1,9 @@
 (* The product of a matrix and a vector, where a solver spends most of its time. *)
 signature INTERNAL_PRODUCT =
 sig
-  (* `multiply (matrix, x, y) patch` stores that patch's rows of matrix * x in y. *)
+  (* `multiply (matrix, x, y) patch` stores that patch's rows of matrix * x in y. To save reading
+     it, a diagonal of width 1 is taken to be 1: so it must be, in each row that is wanted and whose
+     x is not 0. *)
   val multiply : InternalMatrix.t * real array * real array -> int -> unit
 end
 
@@ -34,8 +36,10 @@ struct
           in visit (values, entry, Matrix.row pair, Matrix.column pair) end)
     in
       Flat.for (Flat.span (#patches matrix, patch)) (fn node =>
-        overComponents (width, fn a =>
-          set (y, unknown (node, a), product (diagonal, node, node) (a, width, 1))));
+        if width = 1 then set (y, node, get (x, node))
+        else
+          overComponents (width, fn a =>
+            set (y, unknown (node, a), product (diagonal, node, node) (a, width, 1))));
       sweep inner (fn (values, entry, row, column) =>
         overComponents (width, fn a =>
           let

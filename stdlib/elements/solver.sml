@@ -56,9 +56,11 @@ struct
           val coarse = InternalCoarse.new (rank, coarseTopics) (piece, matrix, modes)
           val timer = Timer.startRealTimer ()
           val {solution, iterations, residual} =
-            InternalConjugate.solve {matrix = matrix, loads = loads,
-                                     modes = modes, coarse = coarse, share = share,
-                                     tolerance = tolerance, limit = limit}
+            InternalConjugate.solve
+              {matrix = matrix, loads = loads, modes = modes, coarse = coarse,
+               send = Ghosts.send (rank, ghostTopic) (#plan piece),
+               receive = Ghosts.receive (rank, ghostTopic) (#plan piece),
+               tolerance = tolerance, limit = limit}
         in
           Array.modifyi (fn (i, x) => Array.sub (fixed, i) + Array.sub (scales, i) * x) solution;
           {values = solution, iterations = iterations, residual = residual,
