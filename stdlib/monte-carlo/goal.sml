@@ -37,12 +37,27 @@ struct
 
   (* Samples that are all equal have no variance, but may have missed a rare event: with 95%
      confidence, one that is rarer than 3 in their number. It is taken to be of their size, or 1. *)
-  fun isWithin precision (estimate as {mean, min, max, samples, ...} : Estimate.t) =
-    (if min < max then Estimate.margin estimate
-     else 3.0 / real samples * (if abs mean > 0.0 then abs mean else 1.0))
-    <= (case precision of Absolute amount => amount | Relative fraction => fraction * abs mean)
+  fun margin (estimate as {mean, min, max, samples, ...} : Estimate.t) =
+    if min < max then Estimate.margin estimate
+    else 3.0 / real samples * (if abs mean > 0.0 then abs mean else 1.0)
 
-  fun isPrecise (precision, total) = List.all (isWithin precision) (Estimate.ofSummary total)
+  fun allowed (Absolute amount) _ = amount
+    | allowed (Relative fraction) ({mean, ...} : Estimate.t) = fraction * abs mean
+
+  fun isPrecise (precision, total) =
+    List.all (fn each => margin each <= allowed precision each) (Estimate.ofSummary total)
+
+  (* For the progress bar. A margin shrinks as the square root of the count. *)
+  fun expected ({atMost, within = NONE} : t) _ = SOME atMost
+    | expected _ [] = NONE
+    | expected {atMost, within = SOME precision} ((total : Moments.summary) :: _) =
+        let
+          fun worse (each, excess) = Real.max (excess, margin each / allowed precision each)
+          val excess = foldl worse 1.0 (Estimate.ofSummary total)
+          val needed = real (#count total) * Real.max (excess * excess, 1.125)
+        in
+          SOME (if needed < real atMost then trunc needed else atMost)
+        end
 
   fun isEnd ({atMost, within} : t) (total as {count, ...} : Moments.summary) : bool =
     count = atMost orelse
@@ -58,7 +73,8 @@ struct
 
   fun finish (goal : t) (state : InternalMonteCarloTask.job * Progress.t)
              (stepped : unit -> unit) : unit =
-    Progress.advance state {target = #atMost goal, enough = isEnd goal, stepped = stepped}
+    Progress.advance state {target = #atMost goal, enough = isEnd goal, stepped = stepped,
+                            expected = expected goal}
 
   fun resultOf (goal : t) ({forest, counts, ...} : Progress.t) : result =
     result goal (Moments.total (!forest), counts)

@@ -11,9 +11,11 @@ sig
   val count : t -> int
 
   (* Takes samples up to `target`, or to the first mark whose total is `enough`. `stepped` is called
-     after each of the steps in between. *)
+     after each of the steps in between. `expected` guesses from the marks where that will be. *)
   val advance : InternalMonteCarloTask.job * t
-                -> {target : int, enough : summary -> bool, stepped : unit -> unit} -> unit
+                -> {target : int, enough : summary -> bool, stepped : unit -> unit,
+                    expected : summary list -> int option}
+                -> unit
 end
 
 structure InternalMonteCarloProgress :> INTERNAL_MONTE_CARLO_PROGRESS =
@@ -50,7 +52,8 @@ struct
     end
 
   fun advance (job : Task.job, progress as {forest, marks, counts} : t)
-              {target : int, enough : summary -> bool, stepped : unit -> unit} : unit =
+              {target : int, enough : summary -> bool, stepped : unit -> unit,
+               expected : summary list -> int option} : unit =
     let
       exception Enough
       val began = Time.now ()
@@ -86,8 +89,13 @@ struct
            (marks := Moments.total (!forest) :: !marks;
             if enough (hd (!marks)) then raise Enough else ());
          stepped ())
+
+      fun shown () = {done = !taken, total = expected (!marks)}
     in
       if start >= target then ()
-      else Farm.stream (Task.perform job) {next = next, emit = emit} handle Enough => ()
+      else
+        InternalFarm.streamShowing {unit = "samples", progress = shown} (Task.perform job)
+                                   {next = next, emit = emit}
+        handle Enough => ()
     end
 end

@@ -53,7 +53,8 @@ struct
         (compare mark;
          #count mark >= count div replayedPart andalso secondsSince began >= replayedSeconds)
     in
-      Progress.advance (job, replay) {target = count, enough = enough, stepped = ignore};
+      Progress.advance (job, replay) {target = count, enough = enough, stepped = ignore,
+                                      expected = fn _ => NONE};
       compare (Moments.total (!(#forest replay)))
     end
 

@@ -67,6 +67,26 @@ struct
           (case sampler of One draw => [draw stream] | Several draw => draw stream)
     end
 
+  (* State that one sample leaves to the next would make the result depend on the tasks' sizes. It
+     shows when a sample is taken again, which small tasks are spared. A function with few values
+     may agree by chance, so the very first sample is taken often if that is quick. *)
+  val leastCheckedTask = 64
+  val firstRetakes = 32
+  val retakeMilliseconds : LargeInt.int = 20
+
+  fun retake job (index, values) times =
+    let
+      val deadline = Time.+ (Time.now (), Time.fromMilliseconds retakeMilliseconds)
+      fun again left =
+        if not (ListPair.allEq Real.== (values, sample job index)) then
+          refuse (index, "differs when it is taken again: it must depend on its stream alone, \
+                         \and not on a captured Random.rand, ref or clock")
+        else if left > 1 andalso Time.< (Time.now (), deadline) then again (left - 1)
+        else ()
+    in
+      again times
+    end
+
   (* Samples are summarised so many at a time, with a row of a table for each quantity. *)
   val leafSize = 256
 
@@ -120,15 +140,10 @@ struct
           let val early = summarise (start, count div 2)
           in Moments.merge (early, summarise (start + count div 2, count div 2)) end
       val summary = summarise (first, count)
-
-      (* State that one sample leaves to the next would make the result depend on the tasks' sizes.
-         Looking for it costs one sample, so small tasks are spared, but for the first. *)
-      val () =
-        if first > 0 andalso count < leafSize
-           orelse ListPair.allEq Real.== (opening, sample job first) then ()
-        else refuse (first, "differs when it is taken again: it must depend on its stream alone, \
-                            \and not on a captured Random.rand, ref or clock")
     in
+      if first = 0 then retake job (first, opening) firstRetakes
+      else if count >= leastCheckedTask then retake job (first, opening) 1
+      else ();
       {summary = summary, hits = hits, seconds = Time.toReal (Time.- (Time.now (), began))}
     end
 end

@@ -93,4 +93,6 @@ val () = try (fn () => M.integrate (plan 1) [(0.0, Real.posInf)] (fn _ => 0.0))
 
 val shared = Random.rand (1, 2)
 val () = try (fn () => M.mean (plan 100) (fn _ => Random.randReal shared))
+val () = try (fn () => M.mean (plan 9) (fn _ => if Random.randReal shared < 0.7 then 1.0 else 0.0))
+(* expect: sample 0 differs *)
 (* expect: sample 0 differs *)
