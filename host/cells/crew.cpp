@@ -20,9 +20,6 @@ using cellrt::NodeId;
 
 constexpr std::string_view starting = "cannot start the cells";
 
-/// So that a cell which cannot start is not started for ever.
-constexpr int mostFailedStarts = 8;
-
 bool hasHungUp(const Descriptor& lifeline) {
   pollfd state{.fd = lifeline.get(), .events = POLLRDHUP};
   return poll(&state, 1, 0) > 0;
@@ -129,8 +126,8 @@ std::vector<pid_t> Crew::pids() const {
   return pids;
 }
 
-void Crew::brief(Roster roster) {
-  briefing_.roster = std::move(roster);
+void Crew::brief(Directory directory) {
+  briefing_.directory = std::move(directory);
   for (const Member& member : members_) {
     briefMember(member);
   }
@@ -160,7 +157,6 @@ std::vector<Loss> Crew::takeLosses() {
     Member& member = members_[event.data.u32];
     // A child that is between fork and exec may keep a closed lifeline in the set for a moment.
     if (member.lifeline.get() >= 0 && hasHungUp(member.lifeline)) {
-      readNotes(member);
       lose(event.data.u32, member.kill());
     }
   }
@@ -174,9 +170,6 @@ std::optional<pid_t> Crew::replace(NodeId cell, cellrt::Incarnation next) {
   std::erase_if(losses_, [&](const Loss& loss) { return loss.cell == cell; });
   std::optional<pid_t> pid;
   try {
-    if (member.failedStarts >= mostFailedStarts) {
-      throw std::runtime_error("it dies each time that it starts");
-    }
     unlink(cellrt::socketPath(folder(), cell).c_str());
     if (lane_) {
       lane_->clear(place);
@@ -185,7 +178,7 @@ std::optional<pid_t> Crew::replace(NodeId cell, cellrt::Incarnation next) {
     launch(place, next);
     briefMember(member);
     pid = member.pid;
-  } catch (const std::runtime_error& error) {
+  } catch (const std::system_error& error) {
     fmt::print(stderr, "paraml: cell {} is not replaced: {}\n", cell, error.what());
   }
   if (lane_) {
@@ -219,7 +212,6 @@ void Crew::launch(NodeId place, cellrt::Incarnation incarnation) {
   member.lifeline = std::move(own);
   member.incarnation = incarnation;
   member.silentBeats = 0;
-  ++member.failedStarts;
 }
 
 void Crew::briefMember(const Member& member) {
@@ -230,10 +222,8 @@ void Crew::briefMember(const Member& member) {
 void Crew::readNotes(Member& member) {
   while (const std::optional<Note> note = receiveNote(member.lifeline.get())) {
     member.silentBeats = 0;
-    if (note->kind == Note::Kind::Ready) {
-      member.failedStarts = 0;
-    } else if (note->kind == Note::Kind::Complains) {
-      complaints_.push_back(note->complaint);
+    if (note->complaint) {
+      complaints_.push_back(*note->complaint);
     }
   }
 }

@@ -46,7 +46,7 @@ class Crew {
   const std::string& folder() const { return folder_.path(); }
   const std::optional<cellrt::LaneMemory>& lane() const { return lane_; }
 
-  void brief(Roster roster);
+  void brief(Directory directory);
 
   /// To be called at each beat of a Pulse.
   void beat();
@@ -74,7 +74,6 @@ class Crew {
     Descriptor lifeline;
     cellrt::Incarnation incarnation = 0;
     std::int64_t silentBeats = 0;
-    int failedStarts = 0;  ///< Since a cell in this place was last ready
   };
 
   void launch(cellrt::NodeId place, cellrt::Incarnation incarnation);

@@ -23,9 +23,9 @@ void serialize(Archive& archive, Location& location) {
 namespace paraml::host {
 
 template <class Archive>
-void serialize(Archive& archive, Roster& roster) {
-  archive(roster.locations, roster.origin, roster.folder, roster.endpoints, roster.key.secret,
-          roster.timeout);
+void serialize(Archive& archive, Directory& directory) {
+  archive(directory.locations, directory.origin, directory.folder, directory.endpoints,
+          directory.key.secret, directory.timeout);
 }
 
 template <class Value>

@@ -38,7 +38,7 @@ std::optional<Plain> receivePlain(int lifeline, int flags = 0) {
 
 template <class Archive>
 void serialize(Archive& archive, Briefing& briefing) {
-  archive(briefing.roster, briefing.incarnation, briefing.lane, briefing.laneMembers);
+  archive(briefing.directory, briefing.incarnation, briefing.lane, briefing.laneMembers);
 }
 
 void sendBriefing(int lifeline, const Briefing& briefing) {

@@ -15,7 +15,7 @@ constexpr int tcpListenerDescriptor = 5;
 constexpr int firstOtherDescriptor = 6;
 
 /// What all the cells of one machine are told of the run. It may hold the key.
-struct Roster {
+struct Directory {
   std::vector<cellrt::Location> locations;
   cellrt::Time origin{};
   std::string folder;                  ///< The host's working folder
@@ -25,21 +25,15 @@ struct Roster {
 };
 
 struct Briefing {
-  Roster roster;
+  Directory directory;
   cellrt::Incarnation incarnation = 0;
   int lane = -1;                            ///< The descriptor of the shared memory
   std::vector<cellrt::NodeId> laneMembers;  ///< None if there is no lane
 };
 
+/// Any note shows that the cell is alive.
 struct Note {
-  enum class Kind : std::uint8_t {
-    Alive,  ///< The answer to a beat
-    Ready,  ///< The cell has begun to serve
-    Complains,
-  };
-
-  Kind kind = Kind::Alive;
-  cellrt::Complaint complaint;
+  std::optional<cellrt::Complaint> complaint;
 };
 
 /// These do nothing if the other end is gone, which is found in the usual way.

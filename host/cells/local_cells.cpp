@@ -15,13 +15,13 @@ class LocalCells final : public Keeper {
     crew_.emplace(CrewPlan{shape, 0, shape.cells(), cellCommandLine(options_),
                            options_.sharesMemory, options_.timeout});
     const int listener = cellrt::listenAt(cellrt::socketPath(crew_->folder(), shape.host()));
-    Roster roster{.origin = options_.origin, .folder = startingFolder()};
+    Directory directory{.origin = options_.origin, .folder = startingFolder()};
     for (const pid_t pid : crew_->pids()) {
-      roster.locations.push_back({machine_, pid});
+      directory.locations.push_back({machine_, pid});
     }
-    crew_->brief(roster);
+    crew_->brief(directory);
     std::unique_ptr<cellrt::Network> network = cellrt::makeZeroMqNetwork(
-        {shape, shape.host(), crew_->folder(), listener, std::move(roster.locations)});
+        {shape, shape.host(), crew_->folder(), listener, std::move(directory.locations)});
     if (!crew_->lane()) {
       return network;
     }

@@ -24,7 +24,7 @@ namespace {
 void watchLifeline(const Options& options) {
   std::thread([&options] {
     while (receiveBeat(lifelineDescriptor)) {
-      sendNote(lifelineDescriptor, {Note::Kind::Alive});
+      sendNote(lifelineDescriptor, {});
     }
     followHost(options);
   }).detach();
@@ -37,17 +37,16 @@ void keepFromChildren(int descriptor) {
 }
 
 std::unique_ptr<cellrt::Network> join(const Options& options, const Briefing& briefing) {
-  const Roster& roster = briefing.roster;
-  cellrt::ZeroMqOptions sockets{options.shape,      options.self,     options.socketFolder,
-                                listenerDescriptor, roster.locations, briefing.incarnation};
-  // The roster is that of the run's start, and so has another pid for a replacement.
+  const Directory& directory = briefing.directory;
+  cellrt::ZeroMqOptions sockets{options.shape,      options.self,        options.socketFolder,
+                                listenerDescriptor, directory.locations, briefing.incarnation};
+  // The directory is that of the run's start, and so has another pid for a replacement.
   sockets.locations.at(options.self).pid = getpid();
-  if (!roster.endpoints.empty()) {
+  if (!directory.endpoints.empty()) {
     keepFromChildren(tcpListenerDescriptor);
-    sockets.tcp = {roster.key, tcpListenerDescriptor, roster.endpoints, roster.timeout,
-                   [](const cellrt::Complaint& complaint) {
-                     sendNote(lifelineDescriptor, {Note::Kind::Complains, complaint});
-                   }};
+    sockets.tcp = {
+        directory.key, tcpListenerDescriptor, directory.endpoints, directory.timeout,
+        [](const cellrt::Complaint& complaint) { sendNote(lifelineDescriptor, {complaint}); }};
   }
   std::unique_ptr<cellrt::Network> network = cellrt::makeZeroMqNetwork(std::move(sockets));
   if (briefing.laneMembers.empty()) {
@@ -61,11 +60,11 @@ std::unique_ptr<cellrt::Network> join(const Options& options, const Briefing& br
 cellrt::CellOptions cellOptionsOf(const Options& options, const Briefing& briefing) {
   cellrt::CellOptions cell = options.cellOptions(options.self);
   cell.incarnation = briefing.incarnation;
-  cell.origin = briefing.roster.origin;
+  cell.origin = briefing.directory.origin;
   // Even if this machine lacks the folder: a relative path must not come to mean another file.
-  cell.folder = briefing.roster.folder;
-  if (!briefing.roster.endpoints.empty()) {
-    cell.machine = briefing.roster.locations.at(options.self).machine;
+  cell.folder = briefing.directory.folder;
+  if (!briefing.directory.endpoints.empty()) {
+    cell.machine = briefing.directory.locations.at(options.self).machine;
   }
   return cell;
 }
@@ -97,7 +96,6 @@ void runCell(const Options& options) {
     cell.ending().onLastWords(
         [&] { fmt::print(stderr, "{}", describeCollections(name, machine.heap().statistics())); });
   }
-  sendNote(lifelineDescriptor, {Note::Kind::Ready});
   try {
     while (true) {
       cell.step();

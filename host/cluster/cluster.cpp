@@ -34,8 +34,8 @@ class Cluster final : public Keeper {
     options.shape = muster.gather();
     secureDescriptors(options.shape, true);
     listener_ = listenByTcp(cluster.interface);
-    auto [roster, sites] = muster.startCells(portOf(listener_.get()));
-    roster_ = std::move(roster);
+    auto [directory, sites] = muster.startCells(portOf(listener_.get()));
+    directory_ = std::move(directory);
     for (Site& site : sites) {
       cells_.insert(cells_.end(), site.cells, {.machine = machines_.size()});
       machines_.push_back({std::move(site)});
@@ -52,9 +52,9 @@ class Cluster final : public Keeper {
     const auto complain = [this](const Complaint& complaint) { complaints_.push_back(complaint); };
     return cellrt::makeZeroMqNetwork({.shape = options_.shape,
                                       .self = options_.shape.host(),
-                                      .locations = roster_.locations,
-                                      .tcp = {{roster_.key, listener_.release(), roster_.endpoints,
-                                               options_.timeout, complain}}});
+                                      .locations = directory_.locations,
+                                      .tcp = {{directory_.key, listener_.release(),
+                                               directory_.endpoints, options_.timeout, complain}}});
   }
 
   void beat() override {
@@ -240,7 +240,7 @@ class Cluster final : public Keeper {
   Launches launches_;
   std::optional<Switchboard> switchboard_;  ///< Its closing dismisses all, and ends the launches
   Descriptor listener_;
-  Roster roster_;
+  Directory directory_;
   std::vector<Machine> machines_;
   std::vector<Cell> cells_;
   message::Replace replacing_;

@@ -74,7 +74,7 @@ void expand(const std::string& pattern, std::vector<std::string>& names) {
     if (!isPlainName(pattern)) {
       refuse("a machine's name", pattern);
     }
-    if (parseNumber(pattern)) {
+    if (parseNumber(pattern).value_or(UINT64_MAX) <= Shape::maxCells) {
       refuse("a machine's name (write a count as NAME:4)", pattern);
     }
     if (names.size() == Shape::maxCells) {
@@ -164,7 +164,8 @@ class HostList {
     std::vector<std::string> words;
     for (const std::string& word : split(item, " \t\r\n")) {
       const auto joins = [](char letter) { return letter == '=' || letter == ':'; };
-      if (!words.empty() && (joins(word.front()) || joins(words.back().back()))) {
+      if (!words.empty() && !words.back().ends_with("::") &&
+          (joins(word.front()) || joins(words.back().back()))) {
         words.back() += word;
       } else {
         words.push_back(word);

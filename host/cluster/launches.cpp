@@ -44,7 +44,9 @@ pid_t spawn(Launch& launch, std::vector<std::string> environment,
   const pid_t pid = fork();
   if (pid == 0) {
     setsid();
-    std::signal(launch.orphanSignal, SIG_DFL);
+    for (const int signal : {launch.orphanSignal, SIGPIPE, SIGXFSZ}) {
+      std::signal(signal, SIG_DFL);
+    }
     prctl(PR_SET_PDEATHSIG, launch.orphanSignal);
     for (int number = 0; number < 3; ++number) {
       dup2(standard[number].get(), number);

@@ -1,7 +1,7 @@
 // What the host and the agent of a machine say to each other, on one connection that the agent
 // makes. If that breaks, the machine is lost and the agent ends its cells.
 //
-//   Hello, CrewPlan, Started, Roster; then Beat and Alive, and the others as they are needed
+//   Hello, CrewPlan, Started, Directory; then Beat and Alive, and the others as they are needed
 #pragma once
 
 #include <variant>
@@ -41,7 +41,8 @@ struct Dismiss {};
 
 using ToHost = std::variant<message::Hello, message::Started, message::Alive, message::Replaced,
                             Loss, cellrt::Complaint>;
-using ToAgent = std::variant<CrewPlan, Roster, message::Beat, message::Replace, message::Dismiss>;
+using ToAgent =
+    std::variant<CrewPlan, Directory, message::Beat, message::Replace, message::Dismiss>;
 
 std::string encodeForHost(const ToHost& message);
 std::string encodeForAgent(const ToAgent& message);

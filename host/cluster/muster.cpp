@@ -54,7 +54,7 @@ cellrt::Shape Muster::gather() {
   return cluster_.cells ? options_.shape : squarestShape(total);
 }
 
-std::pair<Roster, std::vector<Site>> Muster::startCells(std::uint16_t hostPort) {
+std::pair<Directory, std::vector<Site>> Muster::startCells(std::uint16_t hostPort) {
   const std::vector<std::string> words = cellCommandLine(options_);
   std::vector<Site> spare;
   std::ranges::copy_if(sites_, std::back_inserter(spare),
@@ -72,33 +72,33 @@ std::pair<Roster, std::vector<Site>> Muster::startCells(std::uint16_t hostPort) 
     switchboard_.send(site.agent, message::Dismiss());
   }
 
-  Roster roster{
+  Directory directory{
       .folder = startingFolder(), .key = cellrt::Key::fresh(), .timeout = options_.timeout};
   for (const Site& site : sites_) {
     for (const pid_t pid : site.started->pids) {
-      roster.locations.push_back({site.name, pid});
+      directory.locations.push_back({site.name, pid});
     }
   }
   // Without `from`, they are the host's.
   const auto listEndpoints = [&](const Site* from) {
-    roster.endpoints.clear();
+    directory.endpoints.clear();
     for (const Site& to : sites_) {
       const Whereabouts& where = to.hello.whereabouts;
       const std::string address =
           from != nullptr ? chooseAddress(from->hello.whereabouts, where) : where.ownEnd;
       for (const std::uint16_t port : to.started->ports) {
-        roster.endpoints.push_back(&to == from ? "" : endpointOf(address, port));
+        directory.endpoints.push_back(&to == from ? "" : endpointOf(address, port));
       }
     }
-    roster.endpoints.push_back(
+    directory.endpoints.push_back(
         from != nullptr ? endpointOf(from->hello.whereabouts.hostEnd, hostPort) : "");
   };
   for (const Site& site : sites_) {
     listEndpoints(&site);
-    switchboard_.send(site.agent, roster);
+    switchboard_.send(site.agent, directory);
   }
   listEndpoints(nullptr);
-  return {std::move(roster), std::move(sites_)};
+  return {std::move(directory), std::move(sites_)};
 }
 
 void Muster::await(const std::function<bool()>& done) {

@@ -27,8 +27,8 @@ class Muster {
   /// Waits for all the agents, and divides the cells among them. Gives the shape of the run.
   cellrt::Shape gather();
 
-  /// Gives the roster as the host needs it, and the machines that have cells.
-  std::pair<Roster, std::vector<Site>> startCells(std::uint16_t hostPort);
+  /// Gives the directory as the host needs it, and the machines that have cells.
+  std::pair<Directory, std::vector<Site>> startCells(std::uint16_t hostPort);
 
  private:
   void await(const std::function<bool()>& done);

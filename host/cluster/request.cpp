@@ -62,10 +62,10 @@ void settleCluster(const ClusterRequest& request, Options& options) {
   if (!launcher) {
     // A job script with these options also serves for an allocation of one machine.
     const bool mayIgnore = allocation || request.launcher || options.command == Command::Check;
-    require(mayIgnore || (!options.dryRun && request.launcherOptions.empty() && !request.program &&
-                          !request.interface),
-            "--dry-run, --launcher-option, --remote-program and --interface are for a cluster: "
-            "give --hosts, --hostfile or --launcher");
+    require(
+        mayIgnore || (request.launcherOptions.empty() && !request.program && !request.interface),
+        "--launcher-option, --remote-program and --interface are for a cluster: "
+        "give --hosts, --hostfile or --launcher");
     // Slurm need not have confined this program to the cores that it was given.
     if (hasRealCells && !request.hasCells && allocation && allocation->coresHere > 0U) {
       options.shape = squarestShape(std::min(*allocation->coresHere, options.shape.cells()));

@@ -109,10 +109,10 @@ class Agent {
 
   void obey(ToAgent& order) {
     std::visit(Overloaded{[&](const CrewPlan& plan) { startCrew(plan); },
-                          [&](Roster& roster) {
+                          [&](Directory& directory) {
                             // The clocks of two machines may be far apart.
-                            roster.origin = cellrt::systemTime();
-                            crew_->brief(std::move(roster));
+                            directory.origin = cellrt::systemTime();
+                            crew_->brief(std::move(directory));
                             briefed_ = true;
                           },
                           [&](message::Beat) { tell(message::Alive()); },

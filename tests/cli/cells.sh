@@ -2,6 +2,8 @@
 # The life of cells: how they start and end, and what they leave behind.
 # shellcheck source=harness.sh
 source "$(dirname "$0")/harness.sh"
+# shellcheck source=../cluster/farm.sh
+source "$(dirname "$0")/../cluster/farm.sh"
 
 # Starts a program whose two cells each run the given function, and sets host and cells.
 start_cells() {
@@ -11,7 +13,7 @@ val started = Sync.barrier 3
 val _ = List.tabulate (2, fn c => Process.on c Process.spawn (fn () => (Sync.meet (started, c, ()); $1)))
 val () = Sync.meet (started, 2, ())
 val () = app (fn c => print (Int.toString (#pid (Cell.describe c)) ^ "\n")) [0, 1]
-val () = Channel.select []
+val () = Channel.select [Channel.after (Time.fromSeconds 600, ignore)]
 ML
   "$paraml" run --cells 2 p.sml >out 2>err &
   host=$!
@@ -73,13 +75,60 @@ test_cells_follow_a_killed_host() {
   done
 }
 
-test_dead_cell_ends_the_run() {
+test_stopped_cell_follows_a_killed_host() {
   start_cells 'spin 0'
+  kill -STOP "${cells[@]}"
+  kill -9 "$host"
+  wait "$host" 2>/dev/null
+  eventually gone "${cells[@]}"
+  eventually no_sockets
+}
+
+test_dead_cell_is_replaced() {
+  start_farm 2 --cells 2
   kill -9 "${cells[1]}"
-  eventually gone "$host"
-  wait "$host" && fail 'the run succeeded'
-  has err 'cell 1 died (signal 9'
-  { gone "${cells[0]}" && no_sockets; } || fail 'something was left behind'
+  eventually grep -q 'cell 1 died (signal 9' err
+  finish_farm
+  no_sockets || fail 'the sockets were left behind'
+}
+
+test_frozen_cell_is_lost() {
+  start_farm 2 --cells 2 --timeout 1
+  kill -STOP "${cells[1]}"
+  finish_farm
+  is err 'paraml: cell 1 died (frozen for 1 s)'
+}
+
+# As after Ctrl-Z, and as on a laptop that is suspended.
+test_stopped_host_loses_no_cell() {
+  start_farm 2 --cells 2 --timeout 1
+  kill -STOP "$host" && sleep 1.5 && kill -CONT "$host" && sleep 0.3
+  kill -STOP "$host" "${cells[@]}" && sleep 1.5 && kill -CONT "$host" "${cells[@]}"
+  finish_farm
+  is err
+}
+
+test_blocked_cell_and_host_are_not_frozen() {
+  mkfifo for-cell for-host
+  # Opening a pipe that has no writer stops the whole node, as a long collection does.
+  cat >p.sml <<'ML'
+fun read name = TextIO.inputAll (TextIO.openIn name)
+val () = print (Process.result (Process.spawn (fn () => read "for-cell")))
+val () = print (read "for-host")
+val () = Process.result (Process.spawn ignore)
+ML
+  (sleep 1.5 && echo one >for-cell && sleep 1.5 && echo two >for-host) &
+  run 0 run --cells 1 --timeout 1 p.sml && is out one two && is err
+}
+
+test_too_few_descriptors() {
+  echo 'val _ = Farm.map (fn c => Farm.map ignore [1, 2, 3, 4]) [1, 2, 3, 4]' >p.sml
+  for limit in 8 16 24 32; do
+    (ulimit -n "$limit" && run 1 run --cells 4 p.sml) || exit
+    has err 'too few file descriptors' && no_sockets
+  done
+  (ulimit -n "$(grep -oP '\d+(?= are needed)' err)" && run 0 run --cells 4 --transport zmq p.sml &&
+    run 0 run --cells 4 p.sml)
 }
 
 test_closed_pipe_ends_the_run() {

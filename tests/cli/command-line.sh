@@ -8,7 +8,11 @@ test_wrong_command_lines() {
   for words in 'run' 'p.sml' '--nonsense' 'run --nonsense p.sml' 'run --cells' \
     'run --cells 0 p.sml' 'run --cells -1 p.sml' 'run --cells 2x p.sml' 'run --cells 2x0 p.sml' \
     'run --cells two p.sml' 'run --cells 65535 p.sml' 'run --cells 300x300 p.sml' \
-    'run --engine fast p.sml'; do
+    'run --engine fast p.sml' 'run --timeout 0 p.sml' 'run --timeout 5m p.sml' \
+    'run --timeout nan p.sml' 'run --launcher pbs p.sml' 'run --launcher ssh p.sml' \
+    'run --interface lo p.sml' 'run --hosts a --simulate 4 p.sml' 'run --hosts a:x --dry-run p.sml' \
+    'run --hosts a --hostfile p.sml --dry-run p.sml' \
+    'run --hosts a --interface 10.0.0.0/33 --dry-run p.sml'; do
     # shellcheck disable=SC2086
     run 2 $words
     is out

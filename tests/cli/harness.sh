@@ -1,8 +1,11 @@
-# Sourced by each test script, whose one argument is the paraml to test. A script defines functions
-# named test_*, and ends with run_tests. Each runs in an empty folder, with its own TMPDIR.
+# Sourced by each test script, whose arguments are the paraml to test, and the tests to run if not
+# all. A script defines functions named test_*, and ends with run_tests. Each runs in an empty
+# folder, with its own TMPDIR.
+# shellcheck shell=bash
 set -uo pipefail
 
 paraml=$(realpath "$1")
+chosen=${*:2}
 
 fail() {
   echo "$*"
@@ -52,7 +55,7 @@ no_sockets() {
 
 run_tests() {
   local failed=0 name folder
-  for name in $(compgen -A function test_); do
+  for name in ${chosen:-$(compgen -A function test_)}; do
     folder=$(mktemp -d)
     mkdir "$folder/tmp"
     if ! (cd "$folder" && TMPDIR=$folder/tmp "$name") </dev/null; then
