@@ -37,9 +37,9 @@ compare_farms() {
   truncate --size 100MB "$scratch/text"
 
   farm_example raytracer 1920 "$scratch/spheres.png"
-  farm_example salesman 28
+  farm_example salesman 29
   farm_example wordcount "$scratch/text"
-  farm_example samplesort 10000000
+  farm_example samplesort 5000000
 
   echo 'nanoseconds for each of a million trivial tasks, on two cells:'
   "$paraml" run --cells 2 farms/overhead.sml 1000000 | xargs -n 8
@@ -47,6 +47,6 @@ compare_farms() {
   farm_balance 16 map 1000
   farm_balance 16 stream 1000
   farm_balance 16 divide 2000
-  farm_balance 1024 map 5000
-  farm_balance 1024 mapReduce 5000
+  farm_balance 64 map 1000
+  farm_balance 1024 map 2000
 }

@@ -133,8 +133,9 @@ struct
         | parts => Tree.Parts parts
       fun prepare (_ : unit Tree.board) =
         {split = Task.protect partsOf, solve = Task.protect solve, join = Task.protect join}
+      val method = {prepare = prepare, isBetter = fn _ => false, isSearch = false}
     in
-      InternalFarmDivide.run {prepare = prepare, isBetter = fn _ => false} problem
+      InternalFarmDivide.run method problem
     end
 
   val best = InternalFarmSearch.best

@@ -2,6 +2,7 @@
 
    The caller keeps the open parts that a worker gives back in that worker's list of jobs: the
    worker goes on from the front, and idle ones steal from the back, where the large problems are.
+   In a search they too take from the front.
 
    The caller's work for a report does not grow with the number of workers. And the more jobs there
    are, the longer a worker goes on before it gives any back, so that the caller keeps up.
@@ -145,21 +146,20 @@ struct
       fun portion job = 1 + (Frames.count job - 1) div (2 * workerCount)
       fun ifAny job = if Frames.count job = 0 then [] else [job]
 
-      fun resume (worker as {number, jobs, ...} : ('a, 'b) worker) =
-        case !jobs of
-          [] => Pool.rest (pool, number)
-        | job :: later =>
-            let val (taken, left) = Frames.split (job, portion job)
-            in jobs := ifAny left @ later; expose worker; start (worker, taken) end
+      fun takeFront (owner as {jobs, ...} : ('a, 'b) worker) =
+        let val (taken, left) = Frames.split (hd (!jobs), portion (hd (!jobs)))
+        in jobs := ifAny left @ tl (!jobs); expose owner; taken end
 
-      fun steal (thief, victim as {jobs, ...} : ('a, 'b) worker) =
+      fun takeBack (owner as {jobs, ...} : ('a, 'b) worker) =
         let val job = List.last (!jobs)
             val (left, taken) = Frames.split (job, Frames.count job - portion job)
-        in
-          jobs := List.take (!jobs, length (!jobs) - 1) @ ifAny left;
-          expose victim;
-          start (thief, taken)
-        end
+        in jobs := List.take (!jobs, length (!jobs) - 1) @ ifAny left; expose owner; taken end
+
+      fun resume (worker as {number, jobs, ...} : ('a, 'b) worker) =
+        if null (!jobs) then Pool.rest (pool, number) else start (worker, takeFront worker)
+
+      fun steal (thief, victim) =
+        start (thief, if #isSearch method then takeFront victim else takeBack victim)
 
       fun ask ({number, running, asked, isUnasked, ...} : ('a, 'b) worker) =
         (isUnasked := false;

@@ -58,7 +58,7 @@ struct
       siblings
     end
 
-  fun work ({prepare, isBetter} : ('a, 'b, 'v) method)
+  fun work ({prepare, isBetter, ...} : ('a, 'b, 'v) method)
            (link : (('a, 'b, 'v) order, ('a, 'b, 'v) report) Link.t) : unit =
     let
       val best = ref NONE

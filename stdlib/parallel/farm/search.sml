@@ -71,6 +71,7 @@ struct
   fun best (search : {branch : 'a -> 'a list, value : 'a -> 'v option, bound : 'a -> 'v,
                       better : 'v * 'v -> bool})
            (problem : 'a) : ('a * 'v) option =
-    InternalFarmDivide.run {prepare = prepare search, isBetter = beats (#better search)}
-                           (SOME {problem = problem, path = [], bound = NONE})
+    InternalFarmDivide.run
+      {prepare = prepare search, isBetter = beats (#better search), isSearch = true}
+      (SOME {problem = problem, path = [], bound = NONE})
 end

@@ -14,8 +14,10 @@ struct
   (* The best of the values that any worker has offered, as far as this one has heard. *)
   type 'v board = {best : unit -> 'v option, offer : 'v -> unit}
 
-  (* `prepare` runs in each worker, and gives steps that are protected from one another. *)
-  type ('a, 'b, 'v) method = {prepare : 'v board -> ('a, 'b) steps, isBetter : 'v * 'v -> bool}
+  (* `prepare` runs in each worker, and gives steps that are protected from one another. In a
+     search, later parts may prove needless, so idle workers take the earliest. *)
+  type ('a, 'b, 'v) method =
+    {prepare : 'v board -> ('a, 'b) steps, isBetter : 'v * 'v -> bool, isSearch : bool}
 
   (* Work is `wanted` from the start, or from a later Want. Even so, the worker goes on for
      `patience`, so that a tree with no parallelism is not passed to and fro for nothing. It stops
