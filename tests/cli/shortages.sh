@@ -12,7 +12,7 @@ places() {
 test_closed_pipe() {
   places 'fun work () : unit = (print "more\n"; work ())'
   for program in p.sml q.sml; do
-    timeout 60 "$paraml" run --cells 1 $program 2>err | head -n 1 >out
+    timeout 60 "$paraml" run --cells 1 "$program" 2>err | head -n 1 >out
     ((PIPESTATUS[0] == 1)) || fail "$program did not end with status 1"
     is err 'paraml: cannot write to standard output: Broken pipe'
     eventually no_sockets
@@ -22,7 +22,7 @@ test_closed_pipe() {
 test_full_standard_output() {
   places 'fun work () = print "little\n"'
   for program in p.sml q.sml; do
-    "$paraml" run --cells 1 $program >/dev/full 2>err && fail "$program did not fail"
+    "$paraml" run --cells 1 "$program" >/dev/full 2>err && fail "$program did not fail"
     is err 'paraml: cannot write to standard output: No space left on device'
   done
 }
@@ -32,7 +32,7 @@ test_full_file() {
             let val out = TextIO.openOut "/dev/full"
             in TextIO.output (out, "text"); TextIO.closeOut out end'
   for program in p.sml q.sml; do
-    run 1 run --cells 1 $program
+    run 1 run --cells 1 "$program"
     has err '/dev/full' && has err 'No space left on device'
   done
 }
@@ -40,7 +40,7 @@ test_full_file() {
 test_full_file_that_is_never_closed() {
   places 'fun work () = TextIO.output (TextIO.openOut "/dev/full", "text")'
   for program in p.sml q.sml; do
-    run 1 run --cells 1 $program
+    run 1 run --cells 1 "$program"
     is err 'paraml: the end of /dev/full was not written: No space left on device'
   done
 }
@@ -50,7 +50,7 @@ test_limit_on_the_size_of_files() {
           fun work () = forever (TextIO.openOut "big")'
   ulimit -f 100
   for program in p.sml q.sml; do
-    run 1 run --engine interp --transport zmq --cells 1 $program
+    run 1 run --engine interp --transport zmq --cells 1 "$program"
     has err 'File too large'
   done
 }
@@ -63,13 +63,14 @@ test_dropped_files_give_their_descriptors_back() {
             )'
   ulimit -n 100
   for program in p.sml q.sml; do
-    run 0 run --cells 1 $program
+    run 0 run --cells 1 "$program"
     is out 'done'
   done
 }
 
 test_too_many_open_files() {
-  places 'fun hoard kept : int = if length kept > 100 then 0 else hoard (TextIO.openIn "p.sml" :: kept)
+  places 'fun hoard kept : int =
+            if length kept > 100 then 0 else hoard (TextIO.openIn "p.sml" :: kept)
           fun work () =
             ( ignore (hoard []) handle IO.Io _ => print "refused\n"
             ; TextIO.closeIn (TextIO.openIn "p.sml")
@@ -78,7 +79,7 @@ test_too_many_open_files() {
             )'
   ulimit -n 100
   for program in p.sml q.sml; do
-    run 1 run --cells 1 $program
+    run 1 run --cells 1 "$program"
     is out refused again
     has err 'Too many open files'
   done
@@ -102,7 +103,7 @@ fun check action =
 val () = (check (fn () => fill [0]); check (fn () => endless 0))
 ML
   for engine in native interp; do
-    run 0 run --engine $engine --max-heap 128M --max-stack 128M p.sml
+    run 0 run --engine "$engine" --max-heap 128M --max-stack 128M p.sml
     is out OutOfMemory small StackOverflow small
   done
 }
@@ -113,7 +114,8 @@ fun fill kept : int = if null kept then 0 else fill (1 :: kept)
 fun count n = length (List.tabulate (n, fn i => i))
 fun busy () = foldl op+ 0 (List.tabulate (300, fn _ => count 1000))
 val jobs = [Process.on 0 Process.spawn (fn () => fill [0]), Process.on 1 Process.spawn busy]
-val () = app (fn job => print ((Int.toString (Process.result job) handle e => exnName e) ^ "\n")) jobs
+fun show job = print ((Int.toString (Process.result job) handle error => exnName error) ^ "\n")
+val () = app show jobs
 ML
   run 0 run --simulate 2 --max-heap 8M p.sml
   is out OutOfMemory 300000
