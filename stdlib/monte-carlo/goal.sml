@@ -47,14 +47,15 @@ struct
   fun isPrecise (precision, total) =
     List.all (fn each => margin each <= allowed precision each) (Estimate.ofSummary total)
 
-  (* For the progress bar. A margin shrinks as the square root of the count. *)
+  (* For the progress bar. A margin shrinks as the square root of the count, and the run then goes
+     on to the next mark. *)
   fun expected ({atMost, within = NONE} : t) _ = SOME atMost
     | expected _ [] = NONE
     | expected {atMost, within = SOME precision} ((total : Moments.summary) :: _) =
         let
           fun worse (each, excess) = Real.max (excess, margin each / allowed precision each)
           val excess = foldl worse 1.0 (Estimate.ofSummary total)
-          val needed = real (#count total) * Real.max (excess * excess, 1.125)
+          val needed = real (#count total) * excess * excess * 1.125
         in
           SOME (if needed < real atMost then trunc needed else atMost)
         end
