@@ -55,19 +55,17 @@ class Lane final : public Network {
   bool isNear(NodeId node) override { return peerOf_[node] != nullptr; }
 
   marshal::SharedBlock makeBlock(std::size_t size) override {
-    const marshal::SharedBlock block = blocks_.take(size);
-    return block ? block : marshal::Block::plain(size);
+    marshal::SharedBlock block = blocks_.take(size);
+    return block ? std::move(block) : marshal::Block::plain(size);
   }
 
   void sendBlock(std::span<const NodeId> to, const marshal::SharedBlock& block) override {
     marshal::SharedBlock copy;
     route(to, [&](Peer& peer) {
       std::optional<LaneBlocks::Loan> loan = blocks_.lend(*block, peer.place);
-      if (!loan && !copy && (copy = blocks_.take(block->size()))) {
-        block->view().copy(copy->data(), copy->size());
-      }
-      if (!loan && copy) {
-        loan = blocks_.lend(*copy, peer.place);
+      if (!loan) {
+        copy = copy ? copy : blocks_.takeCopy(block->view());
+        loan = copy ? blocks_.lend(*copy, peer.place) : std::nullopt;
       }
       return loan && sendLoan(peer, *loan);
     });

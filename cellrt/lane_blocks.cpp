@@ -125,6 +125,14 @@ SharedBlock LaneBlocks::take(std::size_t size) {
   return std::make_shared<Own>(slots_[*found].mapping, size, *found);
 }
 
+SharedBlock LaneBlocks::takeCopy(std::string_view bytes) {
+  SharedBlock block = take(bytes.size());
+  if (block) {
+    bytes.copy(block->data(), bytes.size());
+  }
+  return block;
+}
+
 std::optional<std::size_t> LaneBlocks::makeSlot(std::size_t size) {
   const std::size_t capacity = capacityFor(size);
   const auto isTight = [&] {

@@ -26,6 +26,7 @@ class LaneBlocks {
 
   /// Null if this node has too much memory in blocks already.
   marshal::SharedBlock take(std::size_t size);
+  marshal::SharedBlock takeCopy(std::string_view bytes);
 
   /// Lends the block to the node at a place, if it is one of this node's that that one lacks.
   std::optional<Loan> lend(const marshal::Block& block, NodeId borrower);
