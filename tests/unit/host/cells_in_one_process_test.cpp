@@ -70,7 +70,8 @@ class Run {
   explicit Run(unsigned seed) : wires_{std::mt19937(seed)} {
     for (NodeId cell = 0; cell < shape.cells(); ++cell) {
       wires_.cells.push_back(std::make_unique<cellrt::Cell>(
-          cellrt::CellOptions{shape, cell, "test", {}, "/"}, session_.machine(), networks_[cell]));
+          cellrt::CellOptions{.shape = shape, .self = cell, .programName = "test", .folder = "/"},
+          session_.machine(), networks_[cell]));
     }
     console_.share();
   }
