@@ -44,7 +44,7 @@ include(GNUInstallDirs)
 configure_file(docs/paraml.1.in paraml.1 @ONLY)
 install(TARGETS paraml)
 install(FILES ${PROJECT_BINARY_DIR}/paraml.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.png PATTERN *.sml)
 
 execute_process(COMMAND git config user.name WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

@@ -133,7 +133,7 @@ void Roster::unlink(NodeId cell, Incarnation incarnation) {
   cell_.scopes().lose(cell);
 }
 
-void Roster::announce(frame::News news) {
+void Roster::announce(const frame::News& news) {
   apply(news);
   Entry& entry = entries_.at(news.cell);
   entry.unaware.clear();
@@ -168,7 +168,7 @@ void Roster::advance(NodeId cell) {
   entry.failedStarts = 0;
   frame::News news = entry.news;
   news.state = State::Alive;
-  announce(std::move(news));
+  announce(news);
 }
 
 void Roster::replace(NodeId cell) {

@@ -54,7 +54,7 @@ class Roster {
   bool isLinked(NodeId cell) const;
   void apply(const frame::News& news);
   void unlink(NodeId cell, Incarnation incarnation);
-  void announce(frame::News news);
+  void announce(const frame::News& news);
   void advance(NodeId cell);
   void replace(NodeId cell);
 
