@@ -24,16 +24,17 @@ fun peakAfter work count =
 fun spawns count =
   let
     val batch = 100
+    val expected = List.tabulate (batch, fn n => n + 1)
     val judge =
       Process.form Channel.new (fn inbox => fn () =>
-        repeat (count, fn _ => let val (process, n) = Channel.recv inbox
-                               in check (Process.result process = n + 1) end))
+        repeat (count div batch, fn _ => check (Process.results (Channel.recv inbox) = expected)))
     val other = Process.on 1 judge ()
-    fun start n =
-      let val process = Process.spawn (fn () => n + 1)
-      in Channel.send (Process.channels other, (process, n)); process end
+    fun round _ =
+      let val processes = List.tabulate (batch, fn n => Process.spawn (fn () => n + 1))
+      in Channel.send (Process.channels other, processes); check (Process.results processes = expected)
+      end
   in
-    repeat (count div batch, fn _ => ignore (Process.results (List.tabulate (batch, start))));
+    repeat (count div batch, round);
     Process.result other
   end
 

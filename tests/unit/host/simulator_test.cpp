@@ -15,12 +15,11 @@ TEST_CASE("a simulated node forgets the names that it remembered, once they are 
     REQUIRE(run.session().evaluate({&source, 1}));
   };
   evaluate(R"(
-    val kept = ref (List.tabulate (100, fn _ =>
-      Farm.map (fn x => Channel.new () : int Channel.t) [1, 2, 3, 4]))
+    val worker = Process.form ignore (fn () => fn () => Channel.new () : int Channel.t)
+    val _ = Process.results (List.tabulate (400, fn _ => worker ()))
   )");
   cellrt::Cell& host = run.session().node();
   const std::size_t before = host.names().size();
-  evaluate("val () = kept := []");
   // A cell does its chores only when it has some other cause to wake.
   for (int round = 0; round < 8; ++round) {
     run.session().machine().heap().collectAll();

@@ -139,7 +139,7 @@ TEST_CASE_METHOD(Fixture, "a message is refused if it is cut anywhere, or goes o
 TEST_CASE_METHOD(Fixture, "a large message that is cut leaves the old space sound") {
   const Encoded encoded = marshaller.encode(RandomGraphs(*this, 3).make(20000));
   for (const std::size_t lost : {1, 1000, 100000}) {
-    const std::string_view bytes(encoded.bytes.view().data(), encoded.bytes.size() - lost);
+    const std::string_view bytes = encoded.bytes.view().substr(0, encoded.bytes.size() - lost);
     CHECK_FALSE(isAccepted(*this, bytes, encoded.names));
   }
   const gc::Root survivor(heap, marshaller.decode(encoded.bytes.view(), encoded.names));
