@@ -110,7 +110,9 @@ std::size_t File::accept(std::string_view bytes) {
 
 Value File::openWindow(gc::Heap& heap) {
   using gc::Header;
-  if (settings_.state == StreamState::Closed) {
+  // A window in the heap costs as much as some hundreds of calls without one.
+  constexpr unsigned leastAsks = 256;
+  if (settings_.state == StreamState::Closed || (ownBuffer_ && ++windowAsks_ < leastAsks)) {
     return none;
   }
   if (ownBuffer_) {

@@ -65,7 +65,8 @@ class File final : public gc::External {
   std::size_t accept(std::string_view bytes);
 
   /// Moves the buffer and its marks into the heap, if they are not yet there, so that ML can take
-  /// and put single bytes without a call. Gives an InternalFile.window option: none once closed.
+  /// and put single bytes without a call. Gives an InternalFile.window option: none for the first
+  /// calls, and once closed.
   Value openWindow(gc::Heap& heap);
   /// ML puts no more bytes by itself until the window is opened again.
   void shutWindow() { marks_->limit = 0; }
@@ -110,6 +111,7 @@ class File final : public gc::External {
   bool atEnd_ = false;
   std::unique_ptr<char[]> ownBuffer_;
   Marks ownMarks_;
+  unsigned windowAsks_ = 0;
   gc::Root window_;  ///< Takes the place of those two, with objects that never move
   char* buffer_;
   Marks* marks_ = &ownMarks_;

@@ -15,7 +15,7 @@ TEST_CASE("a simulated node forgets the names that it remembered, once they are 
     REQUIRE(run.session().evaluate({&source, 1}));
   };
   evaluate(R"(
-    val worker = Process.form ignore (fn () => fn () => Channel.new () : int Channel.t)
+    val worker = Process.form (fn () => Channel.new () : int Channel.t) (fn _ => fn () => ())
     val _ = Process.results (List.tabulate (400, fn _ => worker ()))
   )");
   cellrt::Cell& host = run.session().node();
