@@ -2,7 +2,7 @@
    Each of 32 x 32 tiles is a process. In a round it settles its own points, trades edges with its
    four neighbours, and meets all the others to learn whether all have nearly stopped changing.
 
-   To see it at work: paraml run --simulate 32x32 --report heat.html examples/heat.sml *)
+   To see it at work: paraml run --simulate 32x32 --report plate.html examples/plate.sml *)
 val side = 32            (* tiles *)
 val points = 8           (* along a tile's edge *)
 val cooling = 0.003
