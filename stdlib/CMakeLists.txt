@@ -1,5 +1,6 @@
 # The library is elaborated now, and its image is embedded in the program.
-set(lists basis.list smlnj-lib.list parallel.list processes.list elements.list)
+set(lists basis.list smlnj-lib.list parallel.list processes.list elements.list kernel.list
+          arrays.list collectives.list forall.list simd.list cellular.list)
 list(TRANSFORM lists PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.sml *.sig *.fun)
 set(image ${CMAKE_CURRENT_BINARY_DIR}/library.image)
