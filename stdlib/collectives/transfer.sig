@@ -1,0 +1,16 @@
+(* Bulk transfer between the caller and an array of any layout. A buffer holds its elements row by
+   row, in the array's kind. *)
+signature INTERNAL_TRANSFER =
+sig
+  (* For each axis, the indices first, first + step, ..., with a step of 1 or more. A box that is
+     not within the array raises Subscript, and a buffer of another length Size. *)
+  type box = InternalCut.run list
+  val whole : InternalArray.t -> box
+
+  val read : InternalArray.t * box -> InternalBuffer.t
+  val write : InternalArray.t * box * InternalBuffer.t -> unit
+
+  (* Runs the statement, and gives each term's values over the domain. *)
+  val values : InternalEngine.domain * InternalStatement.t * InternalTerm.t list
+               -> InternalBuffer.t list
+end
