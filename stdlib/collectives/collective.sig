@@ -5,7 +5,7 @@ signature INTERNAL_COLLECTIVE =
 sig
   (* `first` is run in the same trip to the cells: `Sequence []` for nothing. The mask is a Bool,
      and a point where it is false counts as the identity. *)
-  type over = {domain : InternalEngine.domain, first : InternalStatement.t,
+  type over = {domain : InternalStatement.range list, first : InternalStatement.t,
                mask : InternalTerm.t option}
 
   (* A Bool that is true at the first point of each segment, masked or not. The domain's first

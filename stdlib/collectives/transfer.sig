@@ -11,6 +11,6 @@ sig
   val write : InternalArray.t * box * InternalBuffer.t -> unit
 
   (* Runs the statement, and gives each term's values over the domain. *)
-  val values : InternalEngine.domain * InternalStatement.t * InternalTerm.t list
+  val values : InternalStatement.range list * InternalStatement.t * InternalTerm.t list
                -> InternalBuffer.t list
 end

@@ -20,7 +20,7 @@ sig
   val loadInto : string * InternalArray.t -> unit
 
   (* `first` is run before the terms are evaluated over the domain. *)
-  type source = {domain : InternalEngine.domain, first : InternalStatement.t}
+  type source = {domain : InternalStatement.range list, first : InternalStatement.t}
 
   (* A table has a line for each run of the last axis, and a domain of rank 1 is one column. *)
   val store : string * source * InternalTerm.t -> unit
