@@ -48,6 +48,7 @@ constexpr std::array<BuiltinType, builtinCount> builtinTypes{{
     {Builtin::ByteArray, "bytearray", "Word8Array.array", 0, usually, true},
     {Builtin::CharArray, "chararray", "CharArray.array", 0, usually, true},
     {Builtin::External, "external", "external", 0, never, false},
+    {Builtin::Exp, "exp", "Exp.t", 1, never, false},
 }};
 
 class Installer {

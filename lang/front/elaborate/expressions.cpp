@@ -34,6 +34,9 @@ const Expression* Elaborator::expressionOf(Builtin wanted, const Written& writte
 
 const Expression* Elaborator::expression(const ast::Literal& written, const Span& span) {
   const typed::Literal* constant = literal(written, span);
+  if ((constant->type->overloads & elementTypes) != 0) {
+    constant->type->overloads |= setOf(Builtin::Exp);
+  }
   return node(constant->type, span, constant);
 }
 

@@ -103,8 +103,13 @@ bool evaluateReal(typed::Literal& literal, Convert convert) {
 
 }  // namespace
 
+Type* scalarType(const typed::Literal& literal) {
+  Type* type = resolve(literal.type);
+  return type->name->builtin == Builtin::Exp ? resolve(type->parts.front()) : type;
+}
+
 bool evaluate(typed::Literal& literal, SymbolTable& symbols) {
-  const Builtin type = resolve(literal.type)->name->builtin;
+  const Builtin type = scalarType(literal)->name->builtin;
   switch (type) {
     case Builtin::String:
       literal.bytes = literal.written.text;

@@ -294,7 +294,8 @@ void Elaborator::declare(const ast::Declaration::Overload& overload, const Span&
     require(general.type, value.scheme.body, name.span, "this instance does not fit");
     const Type* chosen = resolve(general.arguments.front());
     if (value.scheme.arity() != 0 || chosen->kind != Type::Kind::Constructed ||
-        chosen->name->builtin == Builtin::None || !chosen->parts.empty()) {
+        chosen->name->builtin == Builtin::None ||
+        (!chosen->parts.empty() && chosen->name->builtin != Builtin::Exp)) {
       throw Refusal(name.span, "an instance must be at one built-in type");
     }
     std::erase_if(instances, [&](const auto& old) { return old.type == chosen->name->builtin; });

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lang/front/elaborate/literal.hpp"
 #include "lang/front/lower/lowering.hpp"
 #include "lang/support/overloaded.hpp"
 
@@ -32,11 +33,17 @@ ExprId Lowering::lower(const Expression& expression) {
 
 ExprId Lowering::constant(const typed::Literal& literal) {
   return literal.bytes != nullptr ? add(word, core::Bytes{textOf(literal.bytes)})
-                                  : add(repOf(literal.type), core::Constant{literal.bits});
+                                  : add(repOf(scalarType(literal)), core::Constant{literal.bits});
 }
 
 ExprId Lowering::lower(const typed::Literal* literal, const Expression& /*whole*/) {
-  return constant(*literal);
+  if (resolve(literal->type)->name->builtin != Builtin::Exp) {
+    return constant(*literal);
+  }
+  // The first constructors of the datatype in stdlib/forall/typed.sml.
+  constexpr std::array forms{Builtin::Int, Builtin::Real, Builtin::Int32, Builtin::Real32};
+  const auto form = std::ranges::find(forms, scalarType(*literal)->name->builtin) - forms.begin();
+  return add(word, core::Record{static_cast<std::uint32_t>(form), {constant(*literal)}});
 }
 
 ExprId Lowering::lower(const Expression::Use& use, const Expression& whole) {

@@ -28,6 +28,7 @@ enum class Builtin : std::uint8_t {
   Int, Real, Word,  // First, and in this order, as the defaults of overloading
   Int8, Int16, Int31, Int32, Int64, IntInf, Word8, Word16, Word31, Word32, Word64, Real32,
   Char, String, Exn, Bool, List, Ref, Array, Vector, ByteVector, ByteArray, CharArray, External,
+  Exp,  // Among the choices of overloading: an `Exp.t` of any other choice that can be its element
   None,
 };
 // clang-format on
@@ -46,6 +47,7 @@ constexpr BuiltinSet integerTypes =
 constexpr BuiltinSet wordTypes = setOf(Builtin::Word, Builtin::Word8, Builtin::Word16,
                                        Builtin::Word31, Builtin::Word32, Builtin::Word64);
 constexpr BuiltinSet realTypes = setOf(Builtin::Real, Builtin::Real32);
+constexpr BuiltinSet elementTypes = realTypes | setOf(Builtin::Int, Builtin::Int32);
 
 /// The parameters that a scheme binds. A parameter stands at the same index in every quantifier
 /// that has it.

@@ -11,6 +11,8 @@ namespace {
 using Kind = Type::Kind;
 using enum Conflict::Reason;
 
+constexpr BuiltinSet withoutEquality = realTypes | setOf(Builtin::Exp);
+
 Spine* representative(Spine* spine) {
   Spine* root = spine;
   while (root->merged != nullptr) {
@@ -94,6 +96,14 @@ bool Unifier::bind(Type* unknown, Type* type) {
       (type->kind != Kind::Constructed || (unknown->overloads & setOf(type->name->builtin)) == 0)) {
     return fail(Different);
   }
+  if (unknown->overloads != 0 && type->name->builtin == Builtin::Exp) {
+    Type* element = this->unknown();
+    overload(element, unknown->overloads & elementTypes);
+    if (!unifyTypes(element, type->parts.front())) {
+      conflict_.path.clear();
+      return false;
+    }
+  }
   if (unknown->spine != nullptr && type->kind != Kind::Record) {
     return fail(Different);
   }
@@ -129,7 +139,7 @@ bool Unifier::merge(Type* from, Type* into) {
   BuiltinSet overloads = from->overloads | into->overloads;
   if (from->overloads != 0 && into->overloads != 0) {
     overloads = from->overloads & into->overloads;
-    if (overloads == 0) {
+    if ((overloads & ~setOf(Builtin::Exp)) == 0) {
       return fail(Different);
     }
   }
@@ -234,13 +244,13 @@ bool Unifier::requireEquality(Type* type, std::uint32_t abstype, std::uint64_t w
     return type->name->equality == Equality::Always || fail(NoEquality, type);
   }
   if (type->kind == Kind::Function || (type->kind == Kind::Parameter && !type->equality) ||
-      (type->overloads != 0 && (type->overloads & ~realTypes) == 0)) {
+      (type->overloads != 0 && (type->overloads & ~withoutEquality) == 0)) {
     return fail(NoEquality, type);
   }
   if (type->kind == Kind::Unknown) {
     type->abstype = !type->equality || type->abstype == abstype ? abstype : 0;
     type->equality = true;
-    type->overloads &= ~realTypes;
+    type->overloads &= ~withoutEquality;
   }
   return std::ranges::all_of(type->parts,
                              [&](Type* part) { return requireEquality(part, abstype, walk); });
