@@ -12,6 +12,7 @@
 #include "cellrt/system.hpp"
 #include "host/cluster/request.hpp"
 #include "host/help.hpp"
+#include "host/l_program.hpp"
 #include "host/machine_file.hpp"
 #include "host/options.hpp"
 #include "host/text.hpp"
@@ -124,6 +125,12 @@ void declareClusterOptions(CLI::App& app, Options& options, ClusterRequest& requ
   app.add_flag("--dry-run", options.dryRun);
 }
 
+void declareLOptions(CLI::App& app, LRequest& request) {
+  app.add_option("--grid", request.grid);
+  app.add_option("--load", request.loads)->take_all()->allow_extra_args(false);
+  app.add_option("--show", request.shown)->take_all()->allow_extra_args(false);
+}
+
 void declareSimulationOptions(CLI::App& app, Options& options) {
   addShapeOption(app, "--simulate", options);
   addNumberOption(app, "--seed", 0, options.seed);
@@ -168,7 +175,7 @@ void settleSimulationOptions(const CLI::App& app, Options& options) {
     refuse({"--stats", "--trace", "--report"}, "is for one run: use it with --seed");
   }
   for (const std::string& file : {options.traceFile, options.reportFile}) {
-    if (isSourceName(file) || std::ranges::count(options.files, file) > 0) {
+    if (isSourceName(file) || isLProgram(file) || std::ranges::count(options.files, file) > 0) {
       throw CLI::ValidationError(fmt::format("{} would be overwritten; is a name missing?", file));
     }
   }
@@ -289,10 +296,15 @@ std::variant<Options, int> parseCommandLine(std::vector<std::string> words) {
   declareOptions(app, options);
   ClusterRequest request;
   declareClusterOptions(app, options, request);
+  LRequest lRequest;
+  declareLOptions(app, lRequest);
   try {
     std::ranges::reverse(words);
     app.parse(words);
     takeOperands(options, app.remaining());
+    if (options.command != Command::Cell) {
+      settleLProgram(lRequest, options);
+    }
     settleSimulationOptions(app, options);
     request.hasCells = app.count("--cells") > 0;
     settleCluster(request, options);

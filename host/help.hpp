@@ -12,6 +12,7 @@ Usage:
   paraml scale [OPTIONS] FILE... [--] [ARG...] simulate it on 1, 4, ... 1,024 cells
 
 A FILE is Standard ML (.sml, .sig, .fun, .ML), an ML Basis file (.mlb) or a group (.cm).
+Or it is one program in the data-parallel language L (.l).
 
 Options:
   --cells N | ROWSxCOLS         how many cells (default: one for each core)
@@ -25,6 +26,11 @@ Options:
   --mlb-path-map FILE           the same, for each line of FILE
   --version                     print the version
   -h, --help                    print this help
+
+For a program in L:
+  --grid ROWSxCOLS              the torus of elements (default: that of the first file loaded)
+  --load X=FILE                 start X with a CSV, PBM, PGM or .npy file; may be repeated
+  --show X                      at the end, print X as rows of integers; may be repeated
 
 On a cluster (inside a Slurm allocation, none of these is needed):
   --hosts a,b:4,node[1-8]       the machines, and their cells (default: one for each core)

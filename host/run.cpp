@@ -7,6 +7,7 @@
 #include "cellrt/system.hpp"
 #include "host/cells/local_cells.hpp"
 #include "host/cluster/cluster.hpp"
+#include "host/l_program.hpp"
 #include "host/report/report.hpp"
 #include "lang/support/files.hpp"
 
@@ -70,7 +71,7 @@ RunRecord::Simulation describeSimulation(const Options& options) {
 std::vector<front::Source> sourcesOf(const Options& options) {
   std::vector<front::Source> sources;
   for (const std::string& file : options.files) {
-    sources.push_back({file, readSource(file)});
+    sources.push_back(isLProgram(file) ? driverOfL() : front::Source{file, readSource(file)});
   }
   return sources;
 }

@@ -1,4 +1,5 @@
 #include "host/commands.hpp"
+#include "host/l_program.hpp"
 #include "host/run.hpp"
 #include "lang/support/deep_stack.hpp"
 #include "stdlib/image.hpp"
@@ -6,8 +7,19 @@
 namespace paraml::host {
 namespace {
 
+/// The library checks a program in L, for which it needs no cell.
+bool checkL(const Options& options) {
+  Options alone{.command = Options::Command::Check, .files = options.files};
+  alone.shape = squarestShape(1);
+  settleLProgram({}, alone);
+  return Run(alone).runFiles(sourcesOf(alone)) == 0;
+}
+
 /// Shows the errors, if there are any, and otherwise the warnings if they are wanted.
 bool check(const Options& options, std::span<const front::Source> sources, bool showsWarnings) {
+  if (isLProgram(options.program())) {
+    return checkL(options);
+  }
   front::Frontend frontend(stdlib::image(), options.pathVariables);
   std::vector<front::Diagnostic> diagnostics;
   bool passed = false;

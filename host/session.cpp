@@ -2,6 +2,7 @@
 
 #include "host/descriptor.hpp"
 #include "host/gc_stats.hpp"
+#include "host/l_program.hpp"
 #include "host/value_printer.hpp"
 #include "lang/support/deep_stack.hpp"
 #include "lang/support/files.hpp"
@@ -39,12 +40,15 @@ gc::Word useOutcome(PrimitiveCall& call) {
   return sessionOf(call).usingFile().takeOutcome(call);
 }
 
+gc::Word reportError(PrimitiveCall& call) {
+  sessionOf(call).report(reportedError(call));
+  return gc::Value().bits();
+}
+
 interp::PrimitiveTable hostPrimitives() {
-  interp::PrimitiveTable table{{"binding_set", bindingSet},
-                               {"binding_set_raw", bindingSetRaw},
-                               {"binding_get", bindingGet},
-                               {"use_begin", useBegin},
-                               {"use_outcome", useOutcome}};
+  interp::PrimitiveTable table{{"binding_set", bindingSet}, {"binding_set_raw", bindingSetRaw},
+                               {"binding_get", bindingGet}, {"report_error", reportError},
+                               {"use_begin", useBegin},     {"use_outcome", useOutcome}};
   cellrt::addPrimitives(table);
   return table;
 }

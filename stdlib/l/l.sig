@@ -1,0 +1,23 @@
+(* The data-parallel language L, from ML: see docs/l.md. *)
+signature L =
+sig
+  type program
+
+  (* A token's line and column, counted from 1, and its bytes in the text: first .. after - 1. *)
+  type place = {line : int, column : int, first : int, after : int}
+
+  exception Error of {place : place, message : string}
+  exception DivisionByZero of {place : place, element : int, row : int, col : int}
+
+  (* Raises Error. *)
+  val parse : string -> program
+  val toString : program -> string
+
+  (* POSITION, and then the others in the order of their first mention. *)
+  val variables : program -> string list
+
+  structure Stepper : L_STEPPER where type program = program
+
+  (* What `paraml run FILE.l` does, with a command line that it has prepared. *)
+  val main : unit -> unit
+end
