@@ -12,6 +12,24 @@ Held<FormName> Forms::create(Parcel body) {
   return form;
 }
 
+Held<FormName> Forms::createShare(NodeId cells) {
+  Held<FormName> share = cell_.names().createHere<FormName>();
+  share->sentTo.assign(cells, true);
+  share->sentTo.resize(cell_.shape().nodes());
+  share->sentTo[cell_.self()] = false;
+  return share;
+}
+
+gc::Value Forms::kept(const FormName& share) const {
+  const auto found = kept_.find(share.id());
+  return found != kept_.end() ? found->second.get() : gc::Value();
+}
+
+void Forms::forget(Id form) {
+  images_.erase(form);
+  kept_.erase(form);
+}
+
 void Forms::offer(FormName& form, NodeId cell) {
   if (form.sentTo.empty() || cell == cell_.self() || form.sentTo.at(cell)) {
     return;
@@ -60,7 +78,7 @@ void Forms::lose(NodeId cell) {
 }
 
 void Forms::retire(const FormName& form) {
-  images_.erase(form.id());
+  forget(form.id());
   for (NodeId cell = 0; cell < form.sentTo.size(); ++cell) {
     if (form.sentTo[cell]) {
       cell_.post().sendLater(cell, frame::DropImage{.form = form.id()});

@@ -1,5 +1,8 @@
 // The images of forms. An image is the packed body with its environment. Only the form's home
 // sends it, to each cell once, and a cell keeps it until the home says that the form is gone.
+//
+// A share is a form without an image. Each of some cells keeps a value of its own under that name,
+// for all its processes, and for just as long.
 #pragma once
 
 #include "cellrt/frames.hpp"
@@ -12,6 +15,12 @@ class Forms {
   explicit Forms(Cell& cell) : cell_(cell) {}
 
   Held<FormName> create(Parcel body);
+
+  /// For the cells 0 .. `cells` - 1.
+  Held<FormName> createShare(NodeId cells);
+  void keep(const FormName& share, gc::Root value) { kept_[share.id()] = std::move(value); }
+  /// Unit if there is none.
+  gc::Value kept(const FormName& share) const;
 
   /// Sends the image to a cell that lacks it, if this node is the home.
   void offer(FormName& form, NodeId cell);
@@ -27,13 +36,16 @@ class Forms {
   void retire(const FormName& form);
 
   void receive(frame::Image& image);
-  void receive(const frame::DropImage& drop) { images_.erase(drop.form); }
+  void receive(const frame::DropImage& drop) { forget(drop.form); }
 
   std::size_t imageCount() const { return images_.size(); }
 
  private:
+  void forget(Id form);
+
   Cell& cell_;
   boost::unordered_flat_map<Id, Parcel> images_;
+  boost::unordered_flat_map<Id, gc::Root> kept_;
 };
 
 }  // namespace paraml::cellrt

@@ -10,6 +10,7 @@ namespace paraml::cellrt::calls {
 
 void addMailPrimitives(interp::PrimitiveTable& table);
 void addProcessPrimitives(interp::PrimitiveTable& table);
+void addSharePrimitives(interp::PrimitiveTable& table);
 
 using gc::Value;
 using gc::Word;

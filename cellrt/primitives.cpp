@@ -134,6 +134,7 @@ void addOtherPrimitives(interp::PrimitiveTable& table) {
 void paraml::cellrt::addPrimitives(interp::PrimitiveTable& table) {
   calls::addMailPrimitives(table);
   calls::addProcessPrimitives(table);
+  calls::addSharePrimitives(table);
   calls::addOtherPrimitives(table);
   addFarmPrimitives(table);
 }

@@ -28,6 +28,7 @@ class Recorder {
   const std::optional<Task>& task() const { return task_; }
 
   void sent(Net net, std::span<const NodeId> to, std::size_t bytes);
+  void count(const Recording::Barriers& barriers) { recording_.barriers += barriers; }
 
   /// Notes that the process on this stopped fiber creates another. `own` is its own site.
   SiteId created(const interp::Fiber& creator, SiteId own);

@@ -54,6 +54,20 @@ struct Recording {
     void serialize(auto& archive) { archive(place, processes, time); }
   };
 
+  /// Of the synchronous statements that this node has controlled.
+  struct Barriers {
+    std::uint64_t kept = 0;
+    std::uint64_t dropped = 0;
+    std::uint64_t exchanges = 0;  ///< Of rows, between the cells that need them
+
+    void operator+=(const Barriers& more) {
+      kept += more.kept;
+      dropped += more.dropped;
+      exchanges += more.exchanges;
+    }
+    void serialize(auto& archive) { archive(kept, dropped, exchanges); }
+  };
+
   struct Interval {
     std::int64_t begin = 0;
     std::int64_t end = 0;
@@ -81,6 +95,8 @@ struct Recording {
   std::array<Flow, netCount> sentByNet{};  ///< A packet for many nodes counts once
   std::map<NodeId, Flow> sentTo;           ///< Here it counts for each
 
+  Barriers barriers;
+
   std::map<SiteId, Site> sites;
   /// Computing time, by sampling: the innermost line outside the library. With no file, the
   /// library.
@@ -92,8 +108,8 @@ struct Recording {
   std::uint64_t eventsLost = 0;
 
   void serialize(auto& archive) {
-    archive(totals, buckets, bucketWidth, sentByNet, sentTo, sites, lines, intervals, messages,
-            eventsLost);
+    archive(totals, buckets, bucketWidth, sentByNet, sentTo, barriers, sites, lines, intervals,
+            messages, eventsLost);
   }
 };
 

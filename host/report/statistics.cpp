@@ -73,6 +73,19 @@ std::string meanShares(const RunRecord& run, std::string_view label, const Times
   return entry(label, items);
 }
 
+/// Nothing for a program without synchronous statements.
+std::string barriers(const RunRecord& run) {
+  cellrt::Recording::Barriers sum;
+  for (const cellrt::Recording& node : run.nodes) {
+    sum += node.barriers;
+  }
+  if (sum.kept + sum.dropped == 0) {
+    return "";
+  }
+  return entry("barriers", {withCommas(sum.kept) + " kept", withCommas(sum.dropped) + " dropped",
+                            withCommas(sum.exchanges) + " halo exchanges"});
+}
+
 /// A line for each row of the torus, or several for a long row, led by its first cell's number.
 std::string busyGrid(const RunRecord& run) {
   std::vector<std::string> shares;
@@ -110,8 +123,8 @@ std::string trafficTable(const RunRecord& run) {
 
 std::string statistics(const RunRecord& run) {
   return machineAndTime(run) + meanShares(run, "host", run.nodes[run.shape.host()].totals, 1) +
-         meanShares(run, "mean cell", cellTimes(run), run.shape.cells()) + "\n" + busyGrid(run) +
-         "\n" + trafficTable(run);
+         meanShares(run, "mean cell", cellTimes(run), run.shape.cells()) + barriers(run) + "\n" +
+         busyGrid(run) + "\n" + trafficTable(run);
 }
 
 }  // namespace paraml::host

@@ -8,9 +8,9 @@ struct
   type t = {name : InternalRuntime.name, kind : InternalKind.t, shape : int list, axis : int,
             cut : Cut.t}
 
-  (* A share is a name under which each cell keeps one value (cellrt/shares.hpp). *)
+  (* A share is a name under which each cell keeps one value (cellrt/forms.hpp). *)
   val newShare = _prim "share_new" : int * int -> InternalRuntime.name
-  val keep = _prim "share_keep" : InternalRuntime.name * piece InternalRuntime.box -> unit
+  val keep = _prim "share_keep" : InternalRuntime.name * piece InternalRuntime.box * int -> unit
   val kept = _prim "share_kept" : InternalRuntime.name -> piece InternalRuntime.box
 
   fun chooseCut (shape, hints) : int * Cut.t =
@@ -40,7 +40,8 @@ struct
           val rows = Cut.part (cut, part)
           val data = Buffer.zeros (kind, #count rows * perRow)
         in
-          keep (name, InternalRuntime.Box {rows = rows, data = ref data, spare = ref NONE})
+          keep (name, InternalRuntime.Box {rows = rows, data = ref data, spare = ref NONE},
+                Word8Array.length (Buffer.bytes data))
         end
       fun start part = Process.on part Process.spawn (allocate part)
     in

@@ -1,4 +1,12 @@
-structure Ranks :> RANKS =
+signature INTERNAL_RANKS =
+sig
+  include RANKS
+
+  (* As `map`, with rank i on cell i. *)
+  val mapOnCells : (t -> 'a -> 'r) -> 'a list -> 'r list
+end
+
+structure InternalRanks :> INTERNAL_RANKS =
 struct
   structure Post = InternalRanksPost
   structure Collectives = InternalRanksCollectives
@@ -43,7 +51,7 @@ struct
       else inOrder
     end
 
-  fun launch (shape : shape) (body : t -> 'a -> 'r) (inputs : 'a list) : 'r list =
+  fun launch (shape : shape, cellOf : int -> int) (body : t -> 'a -> 'r) (inputs : 'a list) : 'r list =
     Process.scope (fn () =>
       let
         fun enter {mail, directory} (id, input) =
@@ -51,7 +59,6 @@ struct
                 shape = shape}
                input
         val form = Process.form (fn () => {mail = Channel.new (), directory = Channel.new ()}) enter
-        val cellOf = placement shape
         fun start (_, []) = []
           | start (id, input :: rest) =
               Process.on (cellOf id) form (id, input) :: start (id + 1, rest)
@@ -68,12 +75,17 @@ struct
 
   fun runGrid (shape as {rows, cols} : shape) (body : t -> 'r) : 'r list =
     if rows < 1 orelse cols < 1 then raise Size
-    else launch shape (fn rank => fn () => body rank) (List.tabulate (rows * cols, ignore))
+    else launch (shape, placement shape) (fn rank => fn () => body rank)
+                (List.tabulate (rows * cols, ignore))
 
   fun run (count : int) (body : t -> 'r) : 'r list = runGrid (squarest count) body
 
   fun map (_ : t -> 'a -> 'r) ([] : 'a list) : 'r list = []
-    | map body inputs = launch (squarest (length inputs)) body inputs
+    | map body inputs =
+        let val shape = squarest (length inputs) in launch (shape, placement shape) body inputs end
+
+  fun mapOnCells (body : t -> 'a -> 'r) (inputs : 'a list) : 'r list =
+    launch (squarest (length inputs), fn rank => rank) body inputs
 
   fun id (rank : t) : int = Post.id (#post rank)
   fun count (rank : t) : int = Post.count (#post rank)
@@ -142,3 +154,5 @@ struct
   fun scanBefore (over : t * 'a topic) : ('a * 'a -> 'a) -> 'a -> 'a option =
     Collectives.scanBefore (link over)
 end
+
+structure Ranks : RANKS = InternalRanks

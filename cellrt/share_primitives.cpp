@@ -1,0 +1,52 @@
+// The primitives of distributed arrays: values that cells keep under a name, and their counts.
+#include "cellrt/primitive_calls.hpp"
+
+namespace paraml::cellrt::calls {
+namespace {
+
+/// Takes the number of cells, from cell 0 on, that will keep something, and their bytes in all.
+Word shareNew(PrimitiveCall& call) {
+  Cell& cell = cellOf(call);
+  cell.keepOutsideHeap(call.integer(1));
+  return cell.packer().wrap(cell.forms().createShare(call.integer(0))).bits();
+}
+
+/// Takes the share, a box, and its bytes. The share may lie dead in this very heap, where only a
+/// collection will find it.
+Word shareKeep(PrimitiveCall& call) {
+  Cell& cell = cellOf(call);
+  cell.keepOutsideHeap(call.integer(2));
+  cell.forms().keep(nameAt<FormName>(call, 0), gc::Root(*call.heap, call.value(1)));
+  return unit;
+}
+
+Word shareKept(PrimitiveCall& call) {
+  return cellOf(call).forms().kept(nameAt<FormName>(call, 0)).bits();
+}
+
+Word shareHash(PrimitiveCall& call) {
+  return integer(static_cast<std::int64_t>(nameAt<Name>(call, 0).id()));
+}
+
+Word countBarriers(PrimitiveCall& call) {
+  if (Recorder* recorder = cellOf(call).meter().recorder()) {
+    recorder->count({.kept = static_cast<std::uint64_t>(call.integer(0)),
+                     .dropped = static_cast<std::uint64_t>(call.integer(1)),
+                     .exchanges = static_cast<std::uint64_t>(call.integer(2))});
+  }
+  return unit;
+}
+
+}  // namespace
+
+void addSharePrimitives(interp::PrimitiveTable& table) {
+  table.insert({
+      {"share_new", shareNew},
+      {"share_keep", shareKeep},
+      {"share_kept", shareKept},
+      {"share_hash", shareHash},
+      {"count_barriers", countBarriers},
+  });
+}
+
+}  // namespace paraml::cellrt::calls
