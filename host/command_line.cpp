@@ -161,6 +161,11 @@ void settleSimulationOptions(const CLI::App& app, Options& options) {
     refuse({"--explore", "--stats", "--trace"}, "does not go with scale");
     options.shape = app.count("--simulate") > 0 ? options.shape : largestScaled;
   }
+  if (options.command == Command::Debug) {
+    refuse({"--engine", "--stats", "--trace", "--report"}, "does not go with debug");
+  } else {
+    refuse({"--port"}, "goes with debug");
+  }
   if (options.command == Command::Scale || app.count("--simulate") > 0) {
     refuse({"--cells"}, "is for real cells; --simulate gives the number of simulated ones");
     refuse({"--transport", "--timeout", "--launcher", "--hosts", "--hostfile"},
@@ -226,6 +231,14 @@ void declareOptions(CLI::App& app, Options& options) {
     app.add_option_function<std::string>(name, std::bind_front(take, std::ref(options)))
         ->trigger_on_parse();
   }
+  app.add_option_function<std::string>("--port", [&](const std::string& text) {
+    const std::uint64_t port = parseNumber(text).value_or(0);
+    if (port < 1 || port > UINT16_MAX) {
+      throw CLI::ValidationError(
+          "--port", fmt::format("expected a number from 1 to 65535, but found \"{}\"", text));
+    }
+    options.port = port;
+  });
   app.add_flag("--stress", options.stress);
   app.add_flag("--gc-stats", options.gcStats);
   app.add_flag("--check-ir", options.compiler.check);
@@ -282,11 +295,9 @@ int complain(const std::exception& error) {
 std::variant<Options, int> parseCommandLine(std::vector<std::string> words) {
   Options options;
   options.shape = squarestShape(cellrt::usableCores());
-  const std::map<std::string, Command> commands{{"run", Command::Run},
-                                                {"check", Command::Check},
-                                                {"scale", Command::Scale},
-                                                {"agent", Command::Agent},
-                                                {"cell", Command::Cell}};
+  const std::map<std::string, Command> commands{
+      {"run", Command::Run},     {"check", Command::Check}, {"scale", Command::Scale},
+      {"debug", Command::Debug}, {"agent", Command::Agent}, {"cell", Command::Cell}};
   if (!words.empty() && commands.contains(words[0])) {
     options.command = commands.at(words[0]);
     words.erase(words.begin());

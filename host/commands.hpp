@@ -11,6 +11,9 @@ int explore(const Options& options);
 
 int scale(const Options& options);
 
+/// Serves a page that controls the program, until that is closed.
+int debugScript(const Options& options);
+
 /// Only type-checks.
 int checkScript(const Options& options);
 

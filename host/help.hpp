@@ -8,6 +8,7 @@ constexpr const char* help =
 Usage:
   paraml [OPTIONS]                             start the REPL
   paraml run [OPTIONS] FILE... [--] [ARG...]   run a program
+  paraml debug [OPTIONS] FILE... [--] [ARG...] step through it, and see its data, in a browser
   paraml check [OPTIONS] FILE...               only type-check it
   paraml scale [OPTIONS] FILE... [--] [ARG...] simulate it on 1, 4, ... 1,024 cells
 
@@ -24,6 +25,7 @@ Options:
   --timeout SECONDS             after so long a frozen or cut-off cell is lost (default: 10)
   --mlb-path-var 'NAME PATH'    what $(NAME) means in an ML Basis file
   --mlb-path-map FILE           the same, for each line of FILE
+  --port N                      where on loopback debug serves its page (default: any free port)
   --version                     print the version
   -h, --help                    print this help
 

@@ -26,7 +26,7 @@ constexpr int usageStatus = 2;
 constexpr std::uint64_t mostMegabytes = std::uint64_t{1} << 40U;
 
 struct Options {
-  enum class Command : std::uint8_t { Repl, Run, Check, Scale, Agent, Cell };
+  enum class Command : std::uint8_t { Repl, Run, Check, Scale, Debug, Agent, Cell };
 
   Command command = Command::Repl;
   std::vector<std::string> files;
@@ -57,6 +57,8 @@ struct Options {
   std::string reportFile;
   cellrt::Detail detail = cellrt::Detail::Nothing;
   cellrt::Time origin{};  ///< When the run began
+
+  std::uint16_t port = 0;  ///< Of the debugger's page; with 0, the system chooses
 
   // Only for Command::Cell.
   bool servesRepl = false;

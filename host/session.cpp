@@ -1,5 +1,6 @@
 #include "host/session.hpp"
 
+#include "host/debug/l_link.hpp"
 #include "host/descriptor.hpp"
 #include "host/gc_stats.hpp"
 #include "host/l_program.hpp"
@@ -45,10 +46,21 @@ gc::Word reportError(PrimitiveCall& call) {
   return gc::Value().bits();
 }
 
+gc::Word lDebuggerTake(PrimitiveCall& call) {
+  debug::LLink* link = sessionOf(call).lLink;
+  return link != nullptr ? link->take(call) : call.heap->makeString("quit").bits();
+}
+
+gc::Word lDebuggerGive(PrimitiveCall& call) {
+  debug::LLink* link = sessionOf(call).lLink;
+  return link != nullptr ? link->give(call) : gc::Value().bits();
+}
+
 interp::PrimitiveTable hostPrimitives() {
   interp::PrimitiveTable table{{"binding_set", bindingSet}, {"binding_set_raw", bindingSetRaw},
                                {"binding_get", bindingGet}, {"report_error", reportError},
                                {"use_begin", useBegin},     {"use_outcome", useOutcome}};
+  table.insert({{"l_debugger_take", lDebuggerTake}, {"l_debugger_give", lDebuggerGive}});
   cellrt::addPrimitives(table);
   return table;
 }

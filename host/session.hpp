@@ -11,6 +11,10 @@
 
 namespace paraml::host {
 
+namespace debug {
+class LLink;
+}
+
 class Session final : public cellrt::Supervisor, private front::Client {
  public:
   /// Only a REPL has `signals`.
@@ -43,6 +47,8 @@ class Session final : public cellrt::Supervisor, private front::Client {
   front::Frontend& frontend() { return frontend_; }
   Bindings& bindings() { return bindings_; }
   Using& usingFile() { return using_; }
+
+  debug::LLink* lLink = nullptr;  ///< While a program in L is being debugged
 
  private:
   void writeMain(interp::StandardStream stream, std::string_view text) override;

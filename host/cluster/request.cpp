@@ -55,7 +55,8 @@ std::optional<Launcher> launcherOf(const ClusterRequest& request,
 void settleCluster(const ClusterRequest& request, Options& options) {
   using Command = Options::Command;
   const bool hasRealCells =
-      !options.simulated && (options.command == Command::Run || options.command == Command::Repl);
+      !options.simulated && (options.command == Command::Run || options.command == Command::Repl ||
+                             options.command == Command::Debug);
   const std::optional<Allocation> allocation = findAllocation();
   const std::optional<Launcher> launcher =
       hasRealCells ? launcherOf(request, allocation) : std::nullopt;

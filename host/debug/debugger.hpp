@@ -51,6 +51,12 @@ struct State {
   int status = 0;           ///< The exit status, once it has ended
   std::string whyNotBack;   ///< Empty if Motion::Back is possible
   std::string backRepeats;  ///< If not empty, an effect outside that Back would have again
+
+  // Only of an L program:
+  std::uint64_t steps = 0;  ///< How many it has made
+  std::string rule;         ///< That of the last step
+  Place ruleAt;             ///< The statement to which that applied
+  std::string remaining;    ///< The program that is left to run
 };
 
 enum class Motion : std::uint8_t {
@@ -145,6 +151,7 @@ struct Profile {
     Place place;
     std::string construct;  ///< "val", "function f", "then", "else", "case", "while", ...
     std::uint64_t times = 0;
+    std::uint64_t elements = 0;  ///< In L: the active ones, summed over those times
   };
   struct Load {
     std::string name;  ///< "the host", "cell 3"

@@ -15,6 +15,7 @@ function(paraml_embed_page output)
     string(REGEX REPLACE "\nimport [^;]*;" "" text "${text}")
     string(APPEND script "${text}\n")
   endforeach()
+  read_page_file(theme.css theme)
   read_page_file(page.css style)
   read_page_file(page.html page)
 

@@ -29,6 +29,8 @@ int run(const Options& options) {
                                   : paraml::host::runScript(options);
     case Options::Command::Scale:
       return paraml::host::scale(options);
+    case Options::Command::Debug:
+      return paraml::host::debugScript(options);
     case Options::Command::Check:
       return paraml::host::checkScript(options);
     case Options::Command::Agent:

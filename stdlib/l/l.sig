@@ -18,6 +18,7 @@ sig
 
   structure Stepper : L_STEPPER where type program = program
 
-  (* What `paraml run FILE.l` does, with a command line that it has prepared. *)
+  (* What `paraml run FILE.l` and `paraml debug FILE.l` do, with a command line of theirs. *)
   val main : unit -> unit
+  val debug : unit -> unit
 end

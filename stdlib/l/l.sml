@@ -26,4 +26,10 @@ struct
               app (fn name => Vector.appi show (Stepper.get (last, name))) shown
             end
         | _ => raise InternalLRequest.Refused "--load needs the arrays' files")
+
+  fun debug () : unit =
+    InternalLRequest.serve
+      (fn request as {program, grid = SOME grid, loads = [], ...} =>
+            InternalLService.serve (request, Stepper.start (program, grid))
+        | _ => raise InternalLRequest.Refused "--load needs the arrays' files")
 end

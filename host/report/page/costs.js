@@ -1,7 +1,7 @@
 // The spawn sites and the functions that cost most, with their lines of source.
-import { card, element, table, tableRow } from "./dom.js";
+import { card, element, shareBar, sourceLine, table, tableRow } from "./dom.js";
 import { withTip } from "./drawing.js";
-import { durationText, exact, exactDuration, percent, shareOf } from "./format.js";
+import { durationText, exact, exactDuration, shareOf } from "./format.js";
 
 /** @import { Content } from "./dom.js" */
 
@@ -18,18 +18,6 @@ function placeText(cost) {
 /** @param {string} name @param {string} place */
 function costTitle(name, place) {
   return element("div.place", element("b", name), " ", element("span.note", place));
-}
-
-/** @param {LineCost} cost */
-function sourceLine(cost) {
-  return element("div.source", element("span.note", `${cost.line}`), element("code", cost.text));
-}
-
-/** @param {number} share */
-function shareBar(share) {
-  const bar = element("div.share", percent(share));
-  bar.style.setProperty("--share", percent(share));
-  return bar;
 }
 
 /**

@@ -1,14 +1,16 @@
 // The parts of a page. Strings become text nodes, and are never parsed as HTML.
+import { percent } from "./format.js";
 
 /** @typedef {Node | string} Content */
 
 /**
- * @param {string} selector A tag and its classes, such as "div.card.wide".
+ * @param {string} selector A tag, any id and any classes, such as "div#torus.card.wide".
  * @param {Content[]} children
  */
 export function element(selector, ...children) {
-  const [tag, ...classes] = selector.split(".");
-  const node = document.createElement(tag);
+  const [name, ...classes] = selector.split(".");
+  const [tag, id] = name.split("#");
+  const node = Object.assign(document.createElement(tag), id ? { id } : {});
   node.classList.add(...classes);
   node.append(...children);
   return node;
@@ -16,9 +18,7 @@ export function element(selector, ...children) {
 
 /** @param {string} id @param {string} title @param {string} note @param {Content[]} content */
 export function card(id, title, note, ...content) {
-  const node = element("section", element("h2", title), element("p.note", note), ...content);
-  node.id = id;
-  return node;
+  return element(`section#${id}`, element("h2", title), element("p.note", note), ...content);
 }
 
 /** @param {Content[]} cells */
@@ -61,4 +61,16 @@ export function rampKey(label, ramp, low, high) {
   const swatch = element("span.swatch.ramp");
   swatch.style.background = `linear-gradient(to right, var(--${ramp}))`;
   return element("span.key", element("b", label), low, swatch, high);
+}
+
+/** @param {number} share */
+export function shareBar(share) {
+  const bar = element("div.share", percent(share));
+  bar.style.setProperty("--share", percent(share));
+  return bar;
+}
+
+/** @param {{line: number, text: string}} source */
+export function sourceLine({ line, text }) {
+  return element("div.source", element("span.note", `${line}`), element("code", text));
 }

@@ -108,11 +108,17 @@ export class Pen {
    */
   mosaic({ x, y, width, height }, { rows, columns }, colourAt) {
     const image = new ImageData(Math.ceil(columns), rows);
-    image.data.fill(255);
-    for (let pixel = 0; pixel < image.width * rows; pixel += 1) {
-      image.data.set(colourAt(Math.floor(pixel / image.width), pixel % image.width), 4 * pixel);
+    const { data, width: across } = image;
+    for (let row = 0, byte = 0; row < rows; row += 1) {
+      for (let column = 0; column < across; column += 1, byte += 4) {
+        const colour = colourAt(row, column);
+        data[byte] = colour[0];
+        data[byte + 1] = colour[1];
+        data[byte + 2] = colour[2];
+        data[byte + 3] = 255;
+      }
     }
-    const source = new OffscreenCanvas(image.width, rows);
+    const source = new OffscreenCanvas(across, rows);
     source.getContext("2d")?.putImageData(image, 0, 0);
     this.#context.imageSmoothingEnabled = false;
     this.#context.drawImage(source, 0, 0, columns, rows, x, y, width, height);
@@ -147,6 +153,13 @@ export class Pen {
     this.#use(colour);
     this.#context.textAlign = align;
     this.#context.fillText(text, x, y);
+  }
+
+  /** Text that is narrowed to fit. @param {string} text @param {Point} end @param {number} room */
+  fitted(text, [x, y], room) {
+    this.#use(this.colour("muted"));
+    this.#context.textAlign = "right";
+    this.#context.fillText(text, x, y, room);
   }
 
   /** Text that hides the lines behind it. @param {string} text @param {Point} centre */
@@ -193,18 +206,28 @@ function showTip(tip, event) {
   tooltip.style.top = beside(event.clientY, tooltip.offsetHeight, clientHeight);
 }
 
+/** Asks again for the tip under the pointer, which may have changed. */
+export let refreshTip = () => {};
+
 /** @param {HTMLElement} node @param {(event: MouseEvent) => Tip | undefined} tipAt */
 export function withTip(node, tipAt) {
-  node.addEventListener("mousemove", (event) => showTip(tipAt(event), event));
-  node.addEventListener("mouseleave", (event) => showTip(undefined, event));
+  node.addEventListener("mousemove", (event) => {
+    refreshTip = () => showTip(tipAt(event), event);
+    refreshTip();
+  });
+  node.addEventListener("mouseleave", (event) => {
+    refreshTip = () => {};
+    showTip(undefined, event);
+  });
   return node;
 }
 
 /**
+ * A chart, and a function that draws it again when its data have changed.
  * @param {string} description For those who cannot see it.
  * @param {(pen: Pen) => Probe} draw
  */
-export function chart(description, draw) {
+export function liveChart(description, draw) {
   const canvas = document.createElement("canvas");
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", description);
@@ -217,6 +240,7 @@ export function chart(description, draw) {
   const redraw = () => {
     width = frame.clientWidth;
     probe = width > 0 ? draw(new Pen(canvas, width)) : undefined;
+    refreshTip();
   };
   // Drawing sets the height, which an observer must leave to the next frame.
   new ResizeObserver(() => requestAnimationFrame(() => {
@@ -226,7 +250,7 @@ export function chart(description, draw) {
   })).observe(frame);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 
-  return withTip(frame, (event) => {
+  withTip(frame, (event) => {
     const origin = canvas.getBoundingClientRect();
     const found = probe?.(event.clientX - origin.x, event.clientY - origin.y);
     outline.hidden = !found;
@@ -237,4 +261,8 @@ export function chart(description, draw) {
     }
     return found?.tip;
   });
+  return { node: frame, redraw };
 }
+
+/** @param {string} description @param {(pen: Pen) => Probe} draw */
+export const chart = (description, draw) => liveChart(description, draw).node;

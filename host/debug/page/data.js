@@ -1,0 +1,66 @@
+// The pictures, and the field that adds one.
+import { element } from "../../report/page/dom.js";
+import { Picture } from "./picture.js";
+import { button, field, hint, recall, remember } from "./widgets.js";
+
+export class DataView {
+  /** @type {Picture[]} */
+  #pictures = [];
+  #scope;
+  #gallery = element("div.gallery");
+  #help = hint("Press ", element("b", "draw"), " beside an array, or type its name above. Or trace a ",
+               "predicate over several, in C's syntax: ", element("code", "ACTIF && (A == B + 1)"),
+               ". Each picture is drawn again at every stop.");
+
+  /** @param {() => Scope | undefined} scope @param {string[]} expressions Unless it is a reload. */
+  constructor(scope, expressions) {
+    this.#scope = scope;
+    const input = field("An array or a predicate to draw");
+    input.placeholder = "An array, or a predicate such as A > 0 && B";
+    const add = () => {
+      this.add(input.value.trim());
+      input.value = "";
+      input.blur();
+    };
+    input.addEventListener("keydown", ({ key }) => key === "Enter" && add());
+    this.node = element("div#data", element("div.asker", input, button("", "Draw it", add, "Draw")),
+                        this.#help, this.#gallery);
+    recall("pictures", expressions).forEach((expression) => this.#open(expression));
+  }
+
+  #changed() {
+    remember("pictures", this.#pictures.map((picture) => picture.expression));
+    this.#help.hidden = this.#pictures.length > 0;
+    this.#gallery.classList.toggle("many", this.#pictures.length > 1);
+  }
+
+  /** @param {string} expression */
+  #open(expression) {
+    const picture = new Picture(expression, this.#scope, () => {
+      picture.node.remove();
+      this.#pictures = this.#pictures.filter((other) => other !== picture);
+      this.#changed();
+    });
+    this.#pictures.push(picture);
+    this.#gallery.append(picture.node);
+    this.#changed();
+    return picture;
+  }
+
+  /** @param {string} expression */
+  async add(expression) {
+    if (expression) {
+      const picture = this.#pictures.find((other) => other.expression === expression) ??
+        this.#open(expression);
+      await picture.refresh();
+      picture.node.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  /** Nothing is fetched for pictures that cannot be seen. */
+  async refresh() {
+    if (this.node.isConnected) {
+      await Promise.all(this.#pictures.map((picture) => picture.refresh()));
+    }
+  }
+}

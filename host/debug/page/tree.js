@@ -1,0 +1,80 @@
+// The activation tree. A node stands for all the processes that have come the same way.
+import { element } from "../../report/page/dom.js";
+import { exact } from "../../report/page/format.js";
+import { button, hint, Panel } from "./widgets.js";
+import { crowdText, isIdle, kindOf, placeText } from "./wording.js";
+
+const mostRows = 1000;
+const deepestIndent = 12;
+
+export class TreePanel extends Panel {
+  /** @type {Activity[]} */
+  #tree = [];
+  #language;
+  #pick;
+  #total = element("span.note");
+
+  /** @param {Language} language @param {(activity: number) => void} pick */
+  constructor(language, pick) {
+    super("activities", "Activities");
+    this.#language = language;
+    this.#pick = pick;
+    this.title.after(this.#total);
+  }
+
+  /** The node itself if processes stand at it, and else the first such below it. @param {number} id */
+  occupied(id) {
+    return this.#tree.slice(id).find((node) => node.here > 0) ?? this.#tree[id];
+  }
+
+  /** Those at which processes stand on a line. @param {Place} place */
+  nodesAt({ file, line }) {
+    return this.#tree.filter(({ here, place }) => here > 0 && place.file === file &&
+                                                  place.line === line);
+  }
+
+  /** @param {Activity} node @param {number} depth */
+  #row(node, depth) {
+    const kind = kindOf(node);
+    const standing = node.here > 0 || kind === "statement";
+    const row = button(
+      ".activity", `${crowdText(node.processes, this.#language)} at or below this ${kind}`,
+      () => this.#pick(node.id),
+      element("span.heading", element(`span.kind.${kind}`, kind === "statement" ? "at" : kind),
+              element("code", node.label, node.repeats > 1 ? ` ×${exact(node.repeats)}` : ""),
+              element("span.note", node.place.line > 0 ? `line ${node.place.line}` : "")),
+      ...(standing ? [element(isIdle(node) ? "span.doing.idle" : "span.doing",
+                              element("b", exact(node.here)), node.doing)] : []));
+    row.title += node.place.line > 0 ? `, ${placeText(node.place)}` : "";
+    row.dataset.id = `${node.id}`;
+    row.style.setProperty("--depth", `${Math.min(depth, deepestIndent)}`);
+    return row;
+  }
+
+  /** @param {Activity[]} tree */
+  update(tree) {
+    this.#tree = tree;
+    /** @type {number[]} */
+    const depths = [];
+    const rows = tree.slice(0, mostRows).map((node) => {
+      depths[node.id] = node.parent === node.id ? 0 : depths[node.parent] + 1;
+      return this.#row(node, depths[node.id]);
+    });
+    const total = tree.reduce((count, node) => count + node.here, 0);
+    this.#total.textContent = total > 0 ? crowdText(total, this.#language) : "";
+    this.show(...rows);
+    if (tree.length === 0) {
+      this.show(hint("Nothing is left to run."));
+    } else if (tree.length > mostRows) {
+      this.body.append(hint(`And ${exact(tree.length - mostRows)} more. The markers lead to them.`));
+    }
+  }
+
+  /** @param {number | undefined} id */
+  select(id) {
+    this.body.querySelector(".selected")?.classList.remove("selected");
+    const row = this.body.querySelector(`[data-id="${id}"]`);
+    row?.classList.add("selected");
+    row?.scrollIntoView({ block: "nearest" });
+  }
+}
