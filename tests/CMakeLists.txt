@@ -40,8 +40,12 @@ foreach(script ${scripts})
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}.sh ${PROJECT_BINARY_DIR}/paraml)
 endforeach()
 
-add_test(NAME browser COMMAND node report.test.js ${PROJECT_BINARY_DIR}/paraml
-         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/browser)
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/browser browser/*.test.js)
+list(TRANSFORM pages REPLACE "[.]test[.]js$" "")
+foreach(page ${pages})
+  add_test(NAME browser/${page} COMMAND node ${page}.test.js ${PROJECT_BINARY_DIR}/paraml
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/browser)
+endforeach()
 
 add_test(NAME random-programs
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/random/compare ${PROJECT_BINARY_DIR}/paraml)

@@ -125,8 +125,10 @@ Reply picture(Subject& subject, const Json& question) {
                             isLProgram(subject.options.program()));
   }
   constexpr std::array kinds{"bool", "int", "real"};
-  std::string body = fmt::format("{} {}\n", kinds.at(static_cast<std::size_t>(column.kind)),
+  std::string body = fmt::format("{} {}", kinds.at(static_cast<std::size_t>(column.kind)),
                                  fmt::join(picture.shape(), " "));
+  body.resize(body.size() | (sizeof(double) - 1), ' ');  // So that the samples are aligned.
+  body += '\n';
   body.append(reinterpret_cast<const char*>(column.values.data()),
               column.values.size() * sizeof(double));
   return {.type = "application/octet-stream", .body = std::move(body)};

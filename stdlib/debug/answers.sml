@@ -77,8 +77,9 @@ struct
             if row = #count rows then ()
             else if column = #count columns then from (row + 1, 0)
             else
-              (InternalBuffer.setReal (buffer, row * #count columns + column,
-                                       valueOf (index (rows, row) * width + index (columns, column)));
+              (InternalBuffer.setReal
+                 (buffer, row * #count columns + column,
+                  valueOf (index (rows, row) * width + index (columns, column)));
                from (row, column + 1))
         in
           from (0, 0)

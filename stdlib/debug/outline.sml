@@ -64,7 +64,8 @@ struct
 
       (* A `where` has one context, and a turn of a `plural while` has two. *)
       fun descend ([], _, _) = []
-        | descend ([last], _, _) = [node (Next, heading last, last, countActive (Stepper.active state))]
+        | descend ([last], _, _) =
+            [node (Next, heading last, last, countActive (Stepper.active state))]
         | descend (statement :: (inner as (next, _) :: _), arrived, contexts) =
             let
               fun enter (sort, label, used) =
@@ -77,8 +78,9 @@ struct
                 While _ => enter (Loop, heading statement, 0)
               | PluralWhile _ => enter (Loop, heading statement, 2)
               | Where (_, _, SOME (other :: _)) =>
-                  enter (Branch, heading statement ^
-                                 (if startsBy (#first next, other) then " ... elsewhere" else ""), 1)
+                  if startsBy (#first next, other) then
+                    enter (Branch, heading statement ^ " ... elsewhere", 1)
+                  else enter (Branch, heading statement, 1)
               | _ => enter (Branch, heading statement, 1)
             end
       val {rows, cols} = Stepper.grid state

@@ -25,7 +25,7 @@ struct
   datatype goal = Stopped | Breakpoint | Leaving of int | Steps of int
 
   type service = {request : InternalLRequest.t, first : Stepper.state, timeline : Timeline.t ref,
-                  goal : goal ref, breakpoints : unit IntRedBlackMap.map ref}
+                  goal : goal ref, breakpoints : IntRedBlackSet.set ref}
 
   fun statements (service : service) = #statements (#program (#request service))
   fun present (service : service) = Timeline.state (!(#timeline service))
@@ -56,14 +56,14 @@ struct
   fun atBreakpoint (service : service) =
     case Stepper.place (present service) of
       SOME {first, ...} =>
-        IntRedBlackMap.inDomain (!(#breakpoints service), first) andalso
+        IntRedBlackSet.member (!(#breakpoints service), first) andalso
         beginsStatement (Stepper.items (present service))
     | NONE => false
 
   fun stopIfThere (service : service) =
     case !(#goal service) of
-      Steps count => if Timeline.steps (!(#timeline service)) >= count then stop (service, "step", "")
-                     else ()
+      Steps count =>
+        if Timeline.steps (!(#timeline service)) >= count then stop (service, "step", "") else ()
     | goal =>
         if atBreakpoint service then stop (service, "breakpoint", "")
         else
@@ -107,8 +107,7 @@ struct
         | settle _ = []
       val places = settle (lines, map #1 (Outline.all (statements service)))
     in
-      #breakpoints service := foldl (fn (place, set) => IntRedBlackMap.insert (set, #first place, ()))
-                                    IntRedBlackMap.empty places;
+      #breakpoints service := IntRedBlackSet.fromList (map #first places);
       Answers.table (map (Answers.place o SOME) places)
     end
 
@@ -128,7 +127,8 @@ struct
   fun obey (service : service, words, text) : string =
     let
       val number = valOf o Int.fromString
-      fun run (first, step, count) = {first = number first, step = number step, count = number count}
+      fun run (first, step, count) =
+        {first = number first, step = number step, count = number count}
     in
       case words of
         ["text"] => #text (#request service)
@@ -136,14 +136,16 @@ struct
           Answers.table (map (Answers.place o SOME o #1) (Outline.all (statements service)))
       | "breakpoints" :: lines => setBreakpoints (service, map number lines)
       | ["resume", motion] => (resume (service, motion); "")
-      | ["interrupt"] => (if !(#goal service) = Stopped then () else stop (service, "break", ""); "")
+      | ["interrupt"] =>
+          (if !(#goal service) = Stopped then () else stop (service, "break", ""); "")
       | ["restart"] =>
           (#timeline service := Timeline.start (#first service); stop (service, "start", ""); "")
       | ["activities"] => Answers.activities (statements service, present service)
       | ["counts"] => Answers.counts (!(#timeline service))
       | ["variables"] => Answers.variables (present service)
       | ["sample", name, row, down, rows, column, across, columns] =>
-          Answers.sample (present service, name, run (row, down, rows), run (column, across, columns))
+          Answers.sample (present service, name,
+                          run (row, down, rows), run (column, across, columns))
       | ["set", name] => set (service, name, fn _ => true, text)
       | ["set", name, element] =>
           let val only = number element in set (service, name, fn u => u = only, text) end
@@ -152,7 +154,7 @@ struct
 
   fun answer (service, command) =
     let
-      val (line, rest) = Substring.splitl (fn character => character <> #"\n") (Substring.full command)
+      val (line, rest) = Substring.position "\n" (Substring.full command)
       val words = String.tokens Char.isSpace (Substring.string line)
     in
       give (Reply, obey (service, words, Substring.string (Substring.triml 1 rest)))
@@ -162,7 +164,7 @@ struct
   fun serve (request : InternalLRequest.t, first : Stepper.state) : unit =
     let
       val service = {request = request, first = first, timeline = ref (Timeline.start first),
-                     goal = ref Stopped, breakpoints = ref IntRedBlackMap.empty}
+                     goal = ref Stopped, breakpoints = ref IntRedBlackSet.empty}
       fun loop () =
         case take (!(#goal service) = Stopped) of
           "quit" => ()

@@ -121,8 +121,9 @@ export class User {
           const indices = !tooltip.hidden && tooltip.querySelector("td:last-child").textContent;
           if (indices && !found[indices]) {
             const box = canvas.nextElementSibling.style;
-            const x = parseFloat(box.left) + parseFloat(box.width) / 2;
-            const y = parseFloat(box.top) + Math.min(3, parseFloat(box.height) / 2);
+            // Near a corner, clear of any text.
+            const x = parseFloat(box.left) + Math.min(2, parseFloat(box.width) / 2);
+            const y = parseFloat(box.top) + Math.min(2, parseFloat(box.height) / 2);
             found[indices] = { text: tooltip.firstChild.textContent, position: { x, y },
                                colour: [...copy.getImageData(x, y, 1, 1).data] };
           }
@@ -141,7 +142,9 @@ export async function debug(bench, options, use, settings = {}) {
   const page = await bench.browser.newPage({ viewport: { width: 1440, height: 860 }, ...settings });
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (message) => /409|net::ERR/.test(message.text()) || faults.push(message.text()));
+  // The browser logs each refusal, and the end of the server.
+  page.on("console", (message) => /status of 409|net::ERR/.test(message.text()) ||
+                                  faults.push(message.text()));
   page.on("request", (request) => request.url().startsWith(server.address) ||
                                   faults.push(request.url()));
   page.setDefaultTimeout(30000);

@@ -17,19 +17,19 @@ function findChromium() {
 
 /** A browser, and a folder for programs and their pages. */
 export class Bench {
-  static async start(paraml) {
+  static async start(paraml, { browses = true } = {}) {
     const bench = new Bench();
     bench.paraml = path.resolve(paraml);
-    bench.browser = await chromium.launch({
+    bench.browser = browses ? await chromium.launch({
       executablePath: findChromium(),
       chromiumSandbox: process.getuid() !== 0, // It refuses to run as root.
-    });
+    }) : undefined;
     bench.folder = fs.mkdtempSync(path.join(os.tmpdir(), "paraml-browser-"));
     return bench;
   }
 
   async stop() {
-    await this.browser.close();
+    await this.browser?.close();
     fs.rmSync(this.folder, { recursive: true });
   }
 

@@ -1,5 +1,6 @@
 // Columns of panels, with gaps between them that can be dragged.
 import { element } from "../../report/page/dom.js";
+import { clamp } from "./view.js";
 
 /** @param {HTMLElement[]} parts @param {"width" | "height"} size */
 function split(parts, size) {
@@ -14,7 +15,7 @@ function split(parts, size) {
       node.setPointerCapture(press.pointerId);
       press.preventDefault();
       node.onpointermove = (event) => {
-        const share = Math.max(0.1, Math.min(0.9, (first + event[axis] - press[axis]) / (first + second)));
+        const share = clamp((first + event[axis] - press[axis]) / (first + second), 0.1, 0.9);
         before.style.flexGrow = `${weight * share}`;
         after.style.flexGrow = `${weight * (1 - share)}`;
       };

@@ -8,9 +8,10 @@ export class DataView {
   #pictures = [];
   #scope;
   #gallery = element("div.gallery");
-  #help = hint("Press ", element("b", "draw"), " beside an array, or type its name above. Or trace a ",
-               "predicate over several, in C's syntax: ", element("code", "ACTIF && (A == B + 1)"),
-               ". Each picture is drawn again at every stop.");
+  #help = hint(
+    "Press ", element("b", "draw"), " beside an array, or type its name above. Or trace a ",
+    "predicate over several, in C's syntax: ", element("code", "ACTIF && (A == B + 1)"),
+    ". Each picture is drawn again at every stop.");
 
   /** @param {() => Scope | undefined} scope @param {string[]} expressions Unless it is a reload. */
   constructor(scope, expressions) {

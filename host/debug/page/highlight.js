@@ -4,9 +4,9 @@ import { element } from "../../report/page/dom.js";
 /** @import { Content } from "../../report/page/dom.js" */
 
 const keywords = {
-  ml: new Set(`abstype and andalso as case datatype do else end eqtype exception fn fun functor handle
-    if in include infix infixr let local nonfix of op open orelse raise rec sharing sig signature
-    struct structure then type val where while with withtype`.split(/\s+/)),
+  ml: new Set(`abstype and andalso as case datatype do else end eqtype exception fn fun functor
+    handle if in include infix infixr let local nonfix of op open orelse raise rec sharing sig
+    signature struct structure then type val where while with withtype`.split(/\s+/)),
   l: new Set(`along begin break continue do east elsewhere end north plural shift south west where
     while`.split(/\s+/)),
 };

@@ -24,8 +24,8 @@ export class Inspector {
 
   async refresh() {
     const [index, scope] = [this.#index, this.#scope()];
-    const elements = index && scope
-      ? await ask("elements", { ...scope, expression: this.#expression, index }).catch(() => []) : [];
+    const question = index && scope && { ...scope, expression: this.#expression, index };
+    const elements = question ? await ask("elements", question).catch(() => []) : [];
     if (index === this.#index) {
       this.node.replaceChildren(...elements.map((found) => element(
         "div.variable", element("span.name", `${found.name}[${index?.join(", ")}]`),

@@ -37,7 +37,7 @@ export class Picture {
   #legend = legend();
   #chart;
   #inspector;
-  /** The array's indices for the point that the pointer was last on. @type {number[] | undefined} */
+  /** The indices of the element that the pointer was last on. @type {number[] | undefined} */
   #pointed;
   #visualiser = new Visualiser(() => this.#chart.redraw());
   #fit = button(".icon", "Show all of it", () => this.#change((view) => view.fit()), "all");
@@ -93,8 +93,13 @@ export class Picture {
       if (this.#pointed) {
         this.#inspector.show(this.#pointed);
       }
-      node.onpointermove = (event) => this.#view?.whole || this.#change((view) => view.moveTo(
-        window.map((span, side) => span.first + (start[side] - shares(event)[side]) * span.length)));
+      node.onpointermove = (event) => {
+        const corner = window.map(
+          ({ first, length }, side) => first + (start[side] - shares(event)[side]) * length);
+        if (!this.#view?.whole) {
+          this.#change((view) => view.moveTo(corner));
+        }
+      };
     });
     node.addEventListener("lostpointercapture", () => { node.onpointermove = null; });
   }
@@ -144,7 +149,8 @@ export class Picture {
   /** Elements are square, unless that would leave a sliver. @param {View} view @returns {Box} */
   #place({ window }) {
     const room = this.#room();
-    const fitting = Math.min(largestElement, ...window.map((span, side) => room[side] / span.length));
+    const fitting = Math.min(largestElement,
+                             ...window.map((span, side) => room[side] / span.length));
     const pitch = fitting >= 4 ? Math.floor(fitting) : fitting;
     const [height, width] = window.map(
       ({ length }) => Math.round(Math.max(length * pitch, Math.min(length * 12, 48))));
@@ -170,7 +176,8 @@ export class Picture {
 
   /** @param {Samples} samples @param {number} row @param {number} column @returns {Box} */
   #boxOf({ lattice }, row, column) {
-    const [height, width] = [this.#box.height / lattice[0].count, this.#box.width / lattice[1].count];
+    const height = this.#box.height / lattice[0].count;
+    const width = this.#box.width / lattice[1].count;
     return { x: this.#box.x + column * width, y: this.#box.y + row * height, width, height };
   }
 
@@ -190,10 +197,11 @@ export class Picture {
     for (let column = 1; column < columns; column += 1) {
       pen.box({ ...box, x: box.x + column * width, width: 1 }, pen.colour("card"));
     }
-    if (samples.kind !== "bool") {
-      samples.values.forEach((value, position) => pen.caption(
-        [briefly(value)], this.#boxOf(samples, Math.floor(position / columns), position % columns),
-        colourOf(value)));
+    const texts = samples.kind === "bool" || height < 16 ? [] : Array.from(samples.values, briefly);
+    if (texts.every((text) => 8 * text.length + 4 <= width)) {
+      texts.forEach((text, position) => pen.caption(
+        [text], this.#boxOf(samples, Math.floor(position / columns), position % columns),
+        colourOf(samples.values[position])));
     }
   }
 

@@ -6,10 +6,11 @@ import { placeText, processText } from "./wording.js";
 
 /** @param {ProcessView["mailboxes"][0]} mailbox */
 function mailboxRow({ name, unread, first }) {
-  const messages = first.map((text) => element("code", text));
+  const more = first.length > 0 && unread > first.length ? ["…"] : [];
+  const messages = [...first, ...more].map((text) => element("code", text));
   return element("div.mailbox", element("code", name),
                  element("span.note", unread > 0 ? `${exact(unread)} unread` : "empty"),
-                 element("div.messages", ...messages, unread > first.length && first.length ? "…" : ""));
+                 element("div.messages", ...messages));
 }
 
 export class ProcessPanel extends Panel {

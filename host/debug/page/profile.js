@@ -2,7 +2,8 @@
 import { element, legend, rampKey, shareBar, sourceLine, table, tableRow }
   from "../../report/page/dom.js";
 import { chart, contains } from "../../report/page/drawing.js";
-import { durationText, exact, percent, rounded, shareOf, sum } from "../../report/page/format.js";
+import { durationText, exact, largest, percent, rounded, shareOf, sum }
+  from "../../report/page/format.js";
 import { lineCounts } from "./source.js";
 import { hint } from "./widgets.js";
 import { placeText } from "./wording.js";
@@ -26,16 +27,17 @@ function loadChart({ cells, seconds }, shape) {
   /** @param {number} cell */
   const shareAt = (cell) => shareOf(cells[cell].busySeconds, seconds);
   const host = cells.length - 1;
-  const most = cells.slice(0, host).reduce((share, _, cell) => Math.max(share, shareAt(cell)), 1e-9);
+  const most = largest(cells.slice(0, host).map((_, cell) => shareAt(cell)));
   const drawing = chart("The share of the time for which each cell has been busy", (pen) => {
     const [width, height] = [Math.min(pen.width / columns, 110), Math.min(256 / rows, 56)];
     const whole = { x: 0, y: 0, width: width * columns, height: height * rows };
+    const gap = Math.min(width, height) > 8 ? 1 : 0;
     /** @param {number} cell */
     const boxOf = (cell) => ({ x: cell % columns * width, y: Math.floor(cell / columns) * height,
-                               width: width - Number(width > 8), height: height - Number(height > 8) });
+                               width: width - gap, height: height - gap });
     pen.begin(whole.height);
     for (let cell = 0; cell < host; cell += 1) {
-      const colour = pen.ramp("busy-ramp", shareAt(cell) / most);
+      const colour = pen.ramp("busy-ramp", shareOf(shareAt(cell), most));
       pen.box(boxOf(cell), colour);
       pen.caption([cells[cell].name, percent(shareAt(cell), 0)].slice(width < 60 ? 1 : 0),
                   boxOf(cell), colour);
@@ -63,8 +65,9 @@ function ranking(id, title, counts, source, describe) {
   const plural = counts.some((count) => count.elements > 0);
   const rows = [...counts].sort((one, other) => other.times - one.times).slice(0, mostRows)
     .map((count) => {
-      const row = tableRow(describe(count), ...(plural ? [rounded(count.elements / count.times)] : []),
-                           exact(count.times), shareBar(count.times / total));
+      const { times, elements } = count;
+      const row = tableRow(describe(count), ...(plural ? [rounded(elements / times)] : []),
+                           exact(times), shareBar(times / total));
       row.title = placeText(count.place);
       row.addEventListener("click", () => source.reveal(count.place, "sought"));
       return row;

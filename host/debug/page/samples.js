@@ -84,8 +84,8 @@ export async function fetchSamples(subject, moving, pixels) {
   const bytes = await askPicture(
     { ...subject, shape: view?.shape ?? [], fold: view?.fold ?? 0, ranges: view?.ranges(lattice) });
   const end = new Uint8Array(bytes).indexOf("\n".charCodeAt(0));
-  const [kind, ...extents] = new TextDecoder().decode(bytes.slice(0, end)).split(" ");
-  const values = new Float64Array(bytes.slice(end + 1));
+  const [kind, ...extents] = new TextDecoder().decode(bytes.slice(0, end)).trim().split(" ");
+  const values = new Float64Array(bytes, end + 1);
   return {
     shape: extents.map(Number),
     samples: view && values.length > 0 ? new Samples(subject, kind, values, view, lattice) : null,

@@ -103,7 +103,7 @@ export class SourcePanel extends Panel {
     return [...this.#listings.values()].flatMap(({ node }) => [...node.querySelectorAll(selector)]);
   }
 
-  /** Gives a class to just these lines. @param {string} name @param {(Element | undefined)[]} rows */
+  /** Just these get the class. @param {string} name @param {(Element | undefined)[]} rows */
   #mark(name, rows) {
     this.#all(`.${name}`).forEach((row) => row.classList.remove(name));
     rows.forEach((row) => row?.classList.add(name));
@@ -147,7 +147,8 @@ export class SourcePanel extends Panel {
     for (const [row, group] of byRow) {
       const count = group.reduce((total, marker) => total + marker.processes, 0);
       const node = button(".marker", `${crowdText(count, this.#language)} here`,
-                          () => this.#pick(group[0].activities[0]), count === 1 ? "" : compact(count));
+                          () => this.#pick(group[0].activities[0]),
+                          count === 1 ? "" : compact(count));
       node.classList.toggle("idle", group.every(
         (marker) => marker.activities.every((id) => isIdle(tree[id]))));
       node.style.setProperty("--size", `${Math.min(1, Math.log10(Math.max(count, 1)) / 4)}`);

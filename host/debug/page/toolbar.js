@@ -18,8 +18,8 @@ function statusText(state, { language }) {
       : `Ended${state.status === 0 ? "" : ` with status ${state.status}`}`;
   }
   const cause = causeOf(state);
-  return [language === "l" && cause === "exception" ? "Error" : stops[cause], placeText(state.place)]
-    .filter(Boolean).join(" · ");
+  const heading = language === "l" && cause === "exception" ? "Error" : stops[cause];
+  return [heading, placeText(state.place)].filter(Boolean).join(" · ");
 }
 
 export class Toolbar {
@@ -43,12 +43,12 @@ export class Toolbar {
     const commands = [
       ["run", "Run", "r", "Run to a breakpoint", () => this.#resume("run")],
       ["break", "Break", "p", "Halt everything now", () => ask("interrupt", {})],
-      ["in", "Step in", "s", isL ? "Apply one rule" : "Go to the next statement, also within a call",
+      ["in", "Step in", "s", isL ? "Apply one rule" : "Go to the next statement, even in a call",
        () => this.#resume("in")],
       ["over", "Step over", "n", `Go past this ${unit}`, () => this.#resume("over")],
       ["out", "Step out", "o", `Finish this ${inner}`, () => this.#resume("out")],
       ["back", "Step back", "b", "Go back a step, by replay", () => this.#back()],
-      ["restart", "Restart", "R", "Start again, with the same breakpoints", () => ask("restart", {})],
+      ["restart", "Restart", "R", "Start again, keeping the breakpoints", () => ask("restart", {})],
     ];
     for (const [name, label, key, meaning, act] of commands) {
       const node = button(`.command.${name}`, meaning, () => act().catch((error) => this.complain(
@@ -62,7 +62,8 @@ export class Toolbar {
     this.#status.role = "status";
     this.node = element(
       "header#toolbar",
-      element("div", element("h1", baseName(program.name)), element("p.note", isL ? "a program in L" : cells)),
+      element("div", element("h1", baseName(program.name)),
+              element("p.note", isL ? "a program in L" : cells)),
       element("nav", ...Object.values(this.#buttons)), this.#status);
   }
 

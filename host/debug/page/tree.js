@@ -22,7 +22,7 @@ export class TreePanel extends Panel {
     this.title.after(this.#total);
   }
 
-  /** The node itself if processes stand at it, and else the first such below it. @param {number} id */
+  /** The first node at or below one at which processes stand. @param {number} id */
   occupied(id) {
     return this.#tree.slice(id).find((node) => node.here > 0) ?? this.#tree[id];
   }
@@ -66,7 +66,7 @@ export class TreePanel extends Panel {
     if (tree.length === 0) {
       this.show(hint("Nothing is left to run."));
     } else if (tree.length > mostRows) {
-      this.body.append(hint(`And ${exact(tree.length - mostRows)} more. The markers lead to them.`));
+      this.body.append(hint(`The markers lead to ${exact(tree.length - mostRows)} more.`));
     }
   }
 

@@ -89,7 +89,8 @@ export class VariablesPanel extends Panel {
       return this.#row(hidden ? { ...variable, shape: [] } : variable, key, variable.name);
     }));
     const [inner, outer] = [await rows(locals, process), await rows(globals, "")];
-    this.show(...inner, ...(inner.length && outer.length ? [element("h3", "Top level")] : []), ...outer);
+    const heading = inner.length > 0 && outer.length > 0 ? [element("h3", "Top level")] : [];
+    this.show(...inner, ...heading, ...outer);
     if (inner.length + outer.length === 0) {
       this.show(hint("There are no variables here."));
     }

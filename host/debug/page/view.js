@@ -1,7 +1,7 @@
 // Which part of an array a picture shows: a plane of it, and a window on that plane.
 import { exact } from "../../report/page/format.js";
 
-/** The indices first, first + step, ... @typedef {{first: number, step: number, count: number}} Run */
+/** Evenly spaced indices. @typedef {{first: number, step: number, count: number}} Run */
 /** @typedef {{first: number, length: number}} Span */
 
 /** A width that makes a line about square, and its indices easy to read. @param {number} length */

@@ -49,8 +49,8 @@ function shadeByRank(values, least, most) {
   const picks = Array.from({ length: Math.min(values.length, 4096) }, (_, index) => values[
     values.length <= 4096 ? index : Math.floor(index * 0.6180339887 % 1 * values.length)]);
   const ranked = Float64Array.from(new Set([least, most, ...picks.filter(Number.isFinite)])).sort();
-  const floors = Float64Array.from(
-    { length: shades }, (_, shade) => ranked[Math.ceil(shade * (ranked.length - 1) / (shades - 1))]);
+  const floors = new Float64Array(shades).map(
+    (_, shade) => ranked[Math.ceil(shade * (ranked.length - 1) / (shades - 1))]);
   return (value) => {
     let shade = 0;
     for (let step = shades / 2; step > 0 && most > least; step >>= 1) {
@@ -67,7 +67,8 @@ function countKey(colour, label, count) {
 
 /** @param {string} kind @param {number} count */
 function strangeKeys(kind, count) {
-  return count > 0 ? [countKey("strange", kind === "real" ? "not finite" : "undefined", count)] : [];
+  const label = kind === "real" ? "not finite" : "undefined";
+  return count > 0 ? [countKey("strange", label, count)] : [];
 }
 
 /** @param {Pen} pen @param {Samples} samples @param {boolean} byRank @returns {Colouring} */
@@ -83,7 +84,7 @@ function byValue(pen, samples, byRank) {
   const spread = most / 2 - least / 2 || 1;
   /** @type {(value: number) => number} */
   const shadeOf = byRank ? shadeByRank(values, least, most)
-    : (value) => Math.round((value / 2 - least / 2) / spread * (shades - 1));
+    : (value) => ((value / 2 - least / 2) / spread * (shades - 1)) | 0;
   const alarm = pen.colour("strange");
   return {
     colourOf: (value) => (Number.isFinite(value) ? palette[shadeOf(value)] : alarm),
@@ -152,7 +153,7 @@ export class Visualiser {
     }
   }
 
-  /** @param {Pen} pen @param {Samples} samples @param {string[]} truths Names for true and false. */
+  /** @param {Pen} pen @param {Samples} samples @param {string[]} truths For true and false. */
   colouring(pen, samples, truths) {
     this.node.hidden = samples.kind === "bool";
     if (samples.kind === "bool") {

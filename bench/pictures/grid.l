@@ -1,0 +1,3 @@
+A := POSITION * POSITION % 1009;
+B := POSITION % 1000;
+A := A
