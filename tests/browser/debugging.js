@@ -107,31 +107,39 @@ export class User {
    * Passes the pointer over all of a picture. Gives each element that answers, under its indices:
    * the text of its value, a point within it, and its colour there.
    */
-  elementsOf(expression, stride = 3) {
-    return this.picture(expression).locator("canvas").evaluate((canvas, stride) => {
+  elementsOf(expression) {
+    return this.picture(expression).locator("canvas").evaluate((canvas) => {
       const tooltip = document.querySelector("#tooltip");
       const origin = canvas.getBoundingClientRect();
       const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
       copy.drawImage(canvas, 0, 0);
+      const pixels = copy.getImageData(0, 0, canvas.width, canvas.height).data;
+      const answers = (x, y) => {
+        canvas.dispatchEvent(new MouseEvent("mousemove", {
+          clientX: Math.ceil(origin.x + x), clientY: Math.ceil(origin.y + y), bubbles: true }));
+        return !tooltip.hidden;
+      };
+      for (let x = 0; x < origin.width && !answers(x, 0.55 * x);) {
+        x += 1;
+      }
+      const { style } = canvas.nextElementSibling;
+      const [left, top, width, height] =
+        [style.left, style.top, style.width, style.height].map(parseFloat);
+
+      // Each is read near its corner, clear of any text.
       const found = {};
-      for (let top = 0; top < origin.height; top += stride) {
-        for (let left = 0; left < origin.width; left += stride) {
-          canvas.dispatchEvent(new MouseEvent("mousemove", {
-            clientX: origin.x + left, clientY: origin.y + top, bubbles: true }));
-          const indices = !tooltip.hidden && tooltip.querySelector("td:last-child").textContent;
-          if (indices && !found[indices]) {
-            const box = canvas.nextElementSibling.style;
-            // Near a corner, clear of any text.
-            const x = parseFloat(box.left) + Math.min(2, parseFloat(box.width) / 2);
-            const y = parseFloat(box.top) + Math.min(2, parseFloat(box.height) / 2);
-            found[indices] = { text: tooltip.firstChild.textContent, position: { x, y },
-                               colour: [...copy.getImageData(x, y, 1, 1).data] };
-          }
+      for (let y = top + 2; answers(left + 2, y); y += height) {
+        for (let x = left + 2; answers(x, y); x += width) {
+          const offset = 4 * (Math.floor(y) * canvas.width + Math.floor(x));
+          found[tooltip.querySelector("td:last-child").textContent] = {
+            text: tooltip.firstChild.textContent,
+            position: { x: x + 1, y: y + 1 },
+            colour: [...pixels.slice(offset, offset + 3)],
+          };
         }
       }
-      canvas.parentElement.dispatchEvent(new MouseEvent("mouseleave"));
       return found;
-    }, stride);
+    });
   }
 }
 
