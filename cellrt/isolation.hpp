@@ -30,6 +30,8 @@ class Isolation final : public interp::Journal {
   gc::Root kept;
   /// Whether that includes state which tasks may change, and so let into their results.
   bool keepsState = false;
+  /// The state of the process's access to distributed arrays, which no task's end undoes.
+  gc::Root access;
 
  private:
   gc::Value detach(interp::PrimitiveCall& call, gc::Value result);

@@ -7,10 +7,11 @@
 #include <limits>
 
 #include "interp/primitive.hpp"
+#include "marshal/private_ref.hpp"
 
 namespace paraml::cellrt {
 
-/// False of an integer, a constant, a remembered object, and immutable raw data.
+/// False of an integer, a constant, a remembered object, immutable raw data and a private ref.
 inline bool mayReachMutable(gc::Value value) {
   using gc::Header;
   if (value.isImmediate()) {
@@ -18,7 +19,7 @@ inline bool mayReachMutable(gc::Value value) {
   }
   const Header header = value.header();
   return (header.bits() & (Header::staticBit | Header::deepBit)) == 0 &&
-         (header.isMutable() || header.scanned() != 0);
+         (header.isMutable() || header.scanned() != 0) && !marshal::isPrivateRef(header);
 }
 
 class Reach {

@@ -1,5 +1,7 @@
 // The primitives of distributed arrays: values that cells keep under a name, and their counts.
+#include "cellrt/isolation.hpp"
 #include "cellrt/primitive_calls.hpp"
+#include "marshal/private_ref.hpp"
 
 namespace paraml::cellrt::calls {
 namespace {
@@ -28,6 +30,21 @@ Word shareHash(PrimitiveCall& call) {
   return integer(static_cast<std::int64_t>(nameAt<Name>(call, 0).id()));
 }
 
+Word privateRefNew(PrimitiveCall& call) {
+  const Value cache = call.heap->allocate(marshal::privateRef);
+  cache.fields()[0] = integer(0);
+  return cache.bits();
+}
+
+/// Gives the one private ref that is the calling process's own.
+Word privateRefOfProcess(PrimitiveCall& call) {
+  gc::Root& access = Isolation::of(call).access;
+  if (access.get().isImmediate()) {
+    access = gc::Root(*call.heap, Value::fromBits(privateRefNew(call)));
+  }
+  return access.get().bits();
+}
+
 Word countBarriers(PrimitiveCall& call) {
   if (Recorder* recorder = cellOf(call).meter().recorder()) {
     recorder->count({.kept = static_cast<std::uint64_t>(call.integer(0)),
@@ -45,6 +62,8 @@ void addSharePrimitives(interp::PrimitiveTable& table) {
       {"share_keep", shareKeep},
       {"share_kept", shareKept},
       {"share_hash", shareHash},
+      {"private_ref_new", privateRefNew},
+      {"private_ref_of_process", privateRefOfProcess},
       {"count_barriers", countBarriers},
   });
 }

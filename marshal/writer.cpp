@@ -12,6 +12,7 @@
 #include "lang/support/varint.hpp"
 #include "marshal/integers.hpp"
 #include "marshal/pages.hpp"
+#include "marshal/private_ref.hpp"
 
 namespace paraml::marshal {
 
@@ -148,6 +149,10 @@ char* Writer::walk(char* out, Value root) {
         continue;
       }
       out = writeObject(out, value, header);
+      if (isPrivateRef(header)) {
+        out = writeInteger(out, 0);
+        continue;
+      }
     }
     if (header.scanned() != 0) {
       if (fields.next != fields.end) {

@@ -294,6 +294,13 @@ class Instantiator {
   std::optional<Atom> simple(const core::Expr& expr, const core::Operation& operation) {
     std::vector<Atom> operands = values(operation.operands);
     Op op = operation.op;
+    // These two let polymorphic code have a branch for each representation.
+    if (op == Op::Move && operands[0].rep() != repOf(expr.rep)) {
+      return repOf(expr.rep) == Rep::Word ? Atom::integer(0) : Atom::immediate(repOf(expr.rep), 0);
+    }
+    if (op == Op::IsImmediate && operands[0].rep() != Rep::Word) {
+      return Atom::integer(0);
+    }
     if (op == Op::EqualDeep && operands[0].rep() != Rep::Word) {
       op = code::isReal(operands[0].rep()) ? Op::EqualReal : Op::Equal;
     } else if (op == Op::EqualDeep) {

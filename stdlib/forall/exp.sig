@@ -100,8 +100,8 @@ sig
   structure Wrapping : EXP_INTEGER where type whole = Int32.int t
   structure Single : EXP_MATH where type number = Real32.real t
 
-  (* Any ML function, given the kind of its result. It is called for one element at a time, in a
-     copy on each cell, and may read distributed arrays. *)
+  (* Any ML function, given the kind of its result. It is called for one element at a time, each in
+     its own copy of the refs and ML arrays that it captured, and may read distributed arrays. *)
   val lift : 'r kind -> ('a -> 'r) -> 'a t -> 'r t
   val lift2 : 'r kind -> ('a * 'b -> 'r) -> 'a t * 'b t -> 'r t
   val lift3 : 'r kind -> ('a * 'b * 'c -> 'r) -> 'a t * 'b t * 'c t -> 'r t

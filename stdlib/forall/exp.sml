@@ -100,58 +100,60 @@ struct
   structure Single = InternalExpMath (type element = Real32.real)
   open Ints Reals
 
-  (* `at inputs position` is the result there. *)
-  fun call (result : 'r kind, inputs, at : InternalBuffer.t list -> int -> 'r) : 'r t =
+  (* `apply (f, inputs) position` is the result there. A call's changes to what f captured are
+     undone, so that no result depends on which elements share a cell. *)
+  fun call (result : 'r kind, inputs, f : 'a -> 'r, apply) : 'r t =
     let
+      val hasState = InternalFarmTask.reachesMutable f
+      fun apart f =
+        let val protected = InternalFarmTask.protect f
+        in
+          fn x => protected x
+                  handle failure => InternalRuntime.resume (InternalFarmTask.failure failure)
+        end
       fun step (buffers, output) =
-        let val compute = at buffers
-        in fn position => write result (output, position, compute position)
+        let val compute : int -> 'r = apply (if hasState then apart f else f, buffers)
+        in InternalSession.reading (fn position => write result (output, position, compute position))
         end
     in
       fromTerm (Term.make (Term.Call (untyped result, inputs, step)))
     end
 
-  fun input (kind, buffers, number) =
-    let val buffer = List.nth (buffers, number)
-    in fn position => read kind (buffer, position)
-    end
-
   fun lift (result : 'r kind) (f : 'a -> 'r) (x : 'a t) : 'r t =
-    let val a = kind x
-    in call (result, [term x], fn buffers => f o input (a, buffers, 0))
+    let
+      val a = kind x
+      fun apply (f, buffers) = let val xs = hd buffers in fn at => f (read a (xs, at)) end
+    in
+      call (result, [term x], f, apply)
     end
 
   fun lift2 (result : 'r kind) (f : 'a * 'b -> 'r) (x : 'a t, y : 'b t) : 'r t =
     let
       val (a, b) = (kind x, kind y)
-      fun at buffers =
-        let val (first, second) = (input (a, buffers, 0), input (b, buffers, 1))
-        in fn position => f (first position, second position)
+      fun apply (f, buffers) =
+        let val (xs, ys) = (hd buffers, List.nth (buffers, 1))
+        in fn at => f (read a (xs, at), read b (ys, at))
         end
     in
-      call (result, [term x, term y], at)
+      call (result, [term x, term y], f, apply)
     end
 
   fun lift3 (result : 'r kind) (f : 'a * 'b * 'c -> 'r) (x : 'a t, y : 'b t, z : 'c t) : 'r t =
     let
       val (a, b, c) = (kind x, kind y, kind z)
-      fun at buffers =
-        let
-          val (first, second) = (input (a, buffers, 0), input (b, buffers, 1))
-          val third = input (c, buffers, 2)
-        in
-          fn position => f (first position, second position, third position)
+      fun apply (f, buffers) =
+        let val (xs, ys, zs) = (hd buffers, List.nth (buffers, 1), List.nth (buffers, 2))
+        in fn at => f (read a (xs, at), read b (ys, at), read c (zs, at))
         end
     in
-      call (result, [term x, term y, term z], at)
+      call (result, [term x, term y, term z], f, apply)
     end
 
   fun liftList (result : 'r kind) (f : 'a list -> 'r) (xs : 'a t list) : 'r t =
     let
       val kinds = map kind xs
-      fun at buffers position =
-        f (ListPair.map (fn (a, buffer) => read a (buffer, position)) (kinds, buffers))
+      fun apply (f, buffers) at = f (ListPair.map (fn (a, xs) => read a (xs, at)) (kinds, buffers))
     in
-      call (result, map term xs, at)
+      call (result, map term xs, f, apply)
     end
 end

@@ -38,31 +38,34 @@ struct
   structure Term = InternalTerm
 
   type 'a t = 'a Builtin.exp
-  type 'a kind =
-    {untyped : Kind.t, read : Buffer.t * int -> 'a, write : Buffer.t * int * 'a -> unit}
+  type 'a kind = Kind.t
 
-  val narrow = _prim "Move" : int -> Int32.int
+  val Bool = Kind.Bool
+  val Int = Kind.Int
+  val Int32 = Kind.Int32
+  val Real = Kind.Real
+  val Real32 = Kind.Real32
 
-  val Bool = {untyped = Kind.Bool, read = Buffer.bool, write = Buffer.setBool}
-  val Int = {untyped = Kind.Int, read = Buffer.int, write = Buffer.setInt}
-  val Real = {untyped = Kind.Real, read = Buffer.real, write = Buffer.setReal}
-  val Real32 = {untyped = Kind.Real32, read = Buffer.real32, write = Buffer.setReal32}
-  val Int32 =
-    {untyped = Kind.Int32, read = fn place => narrow (Buffer.int32 place),
-     write = fn (buffer, position, n) => Buffer.setInt32 (buffer, position, Int32.toInt n)}
+  fun untyped (kind : 'a kind) : Kind.t = kind
+  fun typed (kind : Kind.t) : 'a kind = kind
 
-  fun untyped (kind : 'a kind) : Kind.t = #untyped kind
+  (* Polymorphic code is compiled for each representation, so the first test costs nothing, and a
+     real is moved in its own width. The other three types are all held as ints. *)
+  val cast = InternalUnsafe.cast
 
-  fun typed (kind : Kind.t) : 'a kind =
-    case kind of
-      Kind.Bool => InternalUnsafe.cast Bool
-    | Kind.Int => InternalUnsafe.cast Int
-    | Kind.Int32 => InternalUnsafe.cast Int32
-    | Kind.Real => InternalUnsafe.cast Real
-    | Kind.Real32 => InternalUnsafe.cast Real32
+  fun read (kind : 'a kind) (place : Buffer.t * int) : 'a =
+    if not (InternalUnsafe.isImmediate (cast 0 : 'a)) then
+      (_prim "Load" : Buffer.t * int -> 'a) place
+    else if kind = Kind.Int then cast (Buffer.int place)
+    else if kind = Kind.Bool then cast (Buffer.bool place)
+    else cast (Buffer.int32 place)
 
-  fun read (kind : 'a kind) (place : Buffer.t * int) : 'a = #read kind place
-  fun write (kind : 'a kind) (place : Buffer.t * int * 'a) : unit = #write kind place
+  fun write (kind : 'a kind) (buffer : Buffer.t, position : int, x : 'a) : unit =
+    if not (InternalUnsafe.isImmediate (cast 0 : 'a)) then
+      (_prim "Store" : Buffer.t * int * 'a -> unit) (buffer, position, x)
+    else if kind = Kind.Int then Buffer.setInt (buffer, position, cast x)
+    else if kind = Kind.Bool then Buffer.setBool (buffer, position, cast x)
+    else Buffer.setInt32 (buffer, position, cast x)
 
   fun toBits (kind : 'a kind) (x : 'a) : Word64.word =
     let val buffer = Buffer.new (untyped kind, 1)
@@ -82,17 +85,17 @@ struct
     | Real32Literal of Real32.real
     | Computed of Term.t
 
-  fun constant kind x = Term.make (Term.Constant (untyped kind, toBits kind x))
+  fun constant (kind : 'a kind) (x : 'a) = Term.make (Term.Constant (untyped kind, toBits kind x))
 
   fun term (exp : 'a t) : Term.t =
-    case InternalUnsafe.cast exp of
+    case cast exp of
       IntLiteral n => Term.int n
     | RealLiteral x => constant Real x
     | Int32Literal n => constant Int32 n
     | Real32Literal x => constant Real32 x
     | Computed term => term
 
-  fun fromTerm (term : Term.t) : 'a t = InternalUnsafe.cast (Computed term)
+  fun fromTerm (term : Term.t) : 'a t = cast (Computed term)
   fun kind (exp : 'a t) : 'a kind = typed (Term.kind (term exp))
   fun const (kind : 'a kind) (x : 'a) : 'a t = fromTerm (constant kind x)
 

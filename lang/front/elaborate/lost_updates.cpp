@@ -17,7 +17,7 @@ struct Shipper {
   std::size_t argument;
 };
 
-constexpr std::array<Shipper, 14> shippers{{{"Process", "spawn", 1},
+constexpr std::array<Shipper, 18> shippers{{{"Process", "spawn", 1},
                                             {"Process", "form", 2},
                                             {"Farm", "map", 1},
                                             {"Farm", "tabulate", 1},
@@ -30,7 +30,14 @@ constexpr std::array<Shipper, 14> shippers{{{"Process", "spawn", 1},
                                             {"Farm", "best", 1},
                                             {"Farm", "parallel", 1},
                                             {"Farm", "serial", 1},
-                                            {"Farm", "within", 2}}};
+                                            {"Farm", "within", 2},
+                                            {"Forall", "parallel", 2},
+                                            {"Forall2", "parallel", 2},
+                                            {"Forall3", "parallel", 2},
+                                            {"ForallN", "parallel", 2}}};
+
+/// The elements of their arrays are the same for all processes.
+constexpr std::array<std::string_view, 4> distributed{"Forall", "Forall2", "Forall3", "ForallN"};
 
 /// The function at the head of an application, and how many arguments it is given.
 std::pair<const Expression*, std::size_t> headOf(const Expression::Apply& apply) {
@@ -94,8 +101,10 @@ void LostUpdates::noteShipped(const Expression::Apply& apply) {
     head = std::get<Expression::Apply>(apply.function->form).argument;
     arguments = 1;
   }
-  const auto* shipper = std::ranges::find(shippers, nameOf(*head), &Shipper::member);
-  if (shipper == shippers.end() || shipper->argument != arguments) {
+  if (std::ranges::none_of(shippers, [&](const Shipper& shipper) {
+        return shipper.member == nameOf(*head) && shipper.argument == arguments &&
+               isLibrary(valueOf(*head), shipper.structure, shipper.member);
+      })) {
     return;
   }
   std::vector<const Expression*> parts{apply.argument};
@@ -104,8 +113,7 @@ void LostUpdates::noteShipped(const Expression::Apply& apply) {
                            &ast::Field<Expression>::value);
   }
   for (const Expression* part : parts) {
-    const auto* function = std::get_if<Expression::Function>(&part->form);
-    if (function != nullptr && isLibrary(valueOf(*head), shipper->structure, shipper->member)) {
+    if (const auto* function = std::get_if<Expression::Function>(&part->form)) {
       shipped_.insert(function);
     }
   }
@@ -126,7 +134,10 @@ void LostUpdates::noteTarget(const Expression::Apply& apply) {
   const auto* named =
       target != nullptr ? std::get_if<Expression::Identifier>(&target->form) : nullptr;
   const Value* function = named != nullptr ? valueOf(*head) : nullptr;
-  if (function == nullptr || function->declared.start.line != 0) {
+  if (function == nullptr || function->declared.start.line != 0 ||
+      std::ranges::any_of(distributed, [&](std::string_view structure) {
+        return isLibrary(function, structure, name);
+      })) {
     return;
   }
   // `Vector.update` changes nothing, and gives a vector.

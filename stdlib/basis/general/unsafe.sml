@@ -1,10 +1,10 @@
 (* Operations that look beneath types. The caller answers for their use. *)
 signature INTERNAL_UNSAFE =
 sig
-  (* Between two types of one representation. *)
+  (* Between two types of one representation. Between others it gives zero. *)
   val cast : 'a -> 'b
 
-  (* Whether a value that is neither a real nor a raw word is held without a pointer. *)
+  (* Whether a value is held as a tagged integer. A real or a raw word never is. *)
   val isImmediate : 'a -> bool
 
   (* `below (i, n)` is 0 <= i < n, and `atMost (i, n)` is 0 <= i <= n, each in one comparison.
