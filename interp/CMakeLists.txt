@@ -18,3 +18,7 @@ endif()
 # The interpreter's steps rely on tail calls in every build type, and read their code untyped.
 set_source_files_properties(portable/handlers.cpp PROPERTIES COMPILE_OPTIONS
   "-O2;-foptimize-sibling-calls;-fno-strict-aliasing;-fno-math-errno;-fno-tree-vectorize")
+
+# A kernel's plain loops are vectorised, round as its machine code does, and read memory untyped.
+set_source_files_properties(kernel/operators.cpp kernel/evaluator.cpp kernel/tile.cpp PROPERTIES
+  COMPILE_OPTIONS "-O3;-ffp-contract=off;-fno-strict-aliasing;-fno-math-errno;-fno-trapping-math")

@@ -5,6 +5,8 @@
 
 #include "interp/basis/primitives.hpp"
 #include "interp/engine.hpp"
+#include "interp/kernel/primitives.hpp"
+#include "interp/kernel/runner.hpp"
 #include "interp/operations.hpp"
 #include "interp/portable/portable_engine.hpp"
 
@@ -42,6 +44,7 @@ class FailedFiber final : public Fiber {
 
 PrimitiveTable withBasis(PrimitiveTable primitives) {
   addBasisPrimitives(primitives);
+  kernel::addKernelPrimitives(primitives);
   return primitives;
 }
 
@@ -71,6 +74,7 @@ struct Machine::Parts {
   EngineContext context;
   std::unique_ptr<Engine> engine;
   CodeStore code;
+  std::unique_ptr<kernel::Runner> kernels;
 };
 
 Machine::Machine(const MachineOptions& options, PrimitiveTable primitives)
@@ -84,6 +88,15 @@ gc::Heap& Machine::heap() {
 
 CodeStore& Machine::code() {
   return parts_->code;
+}
+
+kernel::Runner& Machine::kernels() {
+  if (!parts_->kernels) {
+    const bool isNative = parts_->context.options.engine == EngineKind::Native;
+    parts_->kernels = std::make_unique<kernel::Runner>(isNative ? kernel::bestTarget()
+                                                                : kernel::Target::Portable);
+  }
+  return *parts_->kernels;
 }
 
 void Machine::checkStores() {

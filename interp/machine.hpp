@@ -13,6 +13,10 @@
 
 namespace paraml::interp {
 
+namespace kernel {
+class Runner;
+}
+
 enum class EngineKind : std::uint8_t { Native, Interpreter };
 
 /// Native where there is a native engine.
@@ -58,6 +62,7 @@ class Machine {
 
   gc::Heap& heap();
   CodeStore& code();
+  kernel::Runner& kernels();
 
   /// From now on, a call of a closure runs only code that obeys interp/journal.hpp. Functions that
   /// are already running, and those that they call by name, may not.

@@ -12,6 +12,7 @@
 
 #include "interp/basis/data.hpp"
 #include "interp/basis/groups.hpp"
+#include "interp/basis/power.hpp"
 
 namespace paraml::interp::basis {
 namespace {
@@ -76,14 +77,6 @@ double remainder(double x, double y) {
 
 double angle(double y, double x) {
   return std::atan2(y, x);
-}
-
-/// C gives 1 for these powers of 1 and -1, where the Basis gives NaN.
-double power(double x, double y) {
-  if (!std::isfinite(y) && std::abs(x) == 1) {
-    return std::numeric_limits<double>::quiet_NaN();
-  }
-  return std::pow(x, y);
 }
 
 template <double (*Function)(double)>

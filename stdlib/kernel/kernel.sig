@@ -2,7 +2,8 @@
    Every processor and engine gives the same bits. *)
 signature INTERNAL_KERNEL =
 sig
-  (* A builder shares equal values, folds constants, and drops what nothing needs. *)
+  (* A builder shares equal values, folds constants, and drops what nothing needs. It cannot
+     travel. If it is misused, as with operands of the wrong kinds, `finish` raises Fail. *)
   type builder
   eqtype value
   val builder : unit -> builder
@@ -37,7 +38,8 @@ sig
 
   (* At most one loop, of at most `turns` turns, which gives the last values. The first is a Bool:
      the point goes on. A turn must leave a point that does not go on as it is, and find no fault
-     there. Of the values made in a turn, only those that it gives may be used later. *)
+     there. Of the values made in a turn, only those that it gives may be used later.
+     A point's turns are not preempted, so `turns` should be some thousands at most. *)
   val loop : builder -> {turns : int, start : value list, turn : value list -> value list}
              -> value list
 
@@ -50,11 +52,12 @@ sig
      j * strides[1] + ... Any strides will do, and a last one of 0 or 1 is the fast case. *)
   type view = {buffer : InternalBuffer.t, offset : int, strides : int vector}
 
-  (* Of all faults, the least by turn (0 ahead of the loop), then site, then point. The point is
-     counted row by row. After a fault, what the kernel has stored is undefined. *)
+  (* Of all faults, the least by turn (0 ahead of the loop, `turns` + 1 after it), then site, then
+     point, counted row by row. After a fault, what the kernel has stored is undefined. *)
   type fault = {turn : int, site : int, point : int}
 
-  (* The box has one axis or more. A long call spends fuel, and is preempted, like any loop. *)
+  (* The box has one axis or more. A long call spends fuel, and is preempted, like any loop.
+     Raises Subscript if a view leaves its buffer, or a ramp reaches 2^48 in magnitude. *)
   val run : t * {extents : int vector, views : view vector}
             -> {fault : fault option, flagged : bool}
 end

@@ -1,0 +1,107 @@
+#include "interp/kernel/runner.hpp"
+
+#include <algorithm>
+
+namespace paraml::interp::kernel {
+namespace {
+
+constexpr std::int64_t pieceFuel = std::int64_t{1} << 23;
+constexpr std::int64_t leastPiece = 64;
+constexpr std::int64_t callFuel = 100;
+constexpr std::size_t cacheBytes = std::size_t{32} << 20U;
+
+}  // namespace
+
+Target bestTarget() {
+  return Target::Portable;
+}
+
+struct Runner::Entry {
+  Entry(std::string_view code, Program decoded)
+      : code(code), program(std::move(decoded)), evaluator(program) {}
+
+  std::string code;
+  Program program;
+  Evaluator evaluator;
+};
+
+Runner::Runner(Target /*target*/) {}
+
+Runner::~Runner() = default;
+
+const Program* Runner::select(std::string_view kernel) {
+  const std::optional<Encoded> parts = split(kernel);
+  if (!parts) {
+    return nullptr;
+  }
+  kernel_ = *parts;
+  if (cachedBytes_ > cacheBytes) {
+    entries_.clear();
+    cachedBytes_ = 0;
+  }
+  auto found = entries_.find(kernel_.hash);
+  if (found == entries_.end() || found->second->code != kernel_.code) {
+    std::optional<Program> program = decode(kernel_.code);
+    if (!program) {
+      return nullptr;
+    }
+    auto entry = std::make_unique<Entry>(kernel_.code, std::move(*program));
+    found = entries_.insert_or_assign(kernel_.hash, std::move(entry)).first;
+    cachedBytes_ += sizeof(Entry) + 3 * kernel_.code.size();
+  }
+  entry_ = found->second.get();
+  const Program& program = entry_->program;
+  return kernel_.constants.size() / sizeof(std::uint64_t) < program.constantCount ? nullptr
+                                                                                  : &program;
+}
+
+std::optional<Piece> Runner::run(Integers extents, std::span<const View> views,
+                                 std::int64_t first) {
+  const Program& program = entry_->program;
+  if (!box_.assign(program, extents, views) || first < 0) {
+    return std::nullopt;
+  }
+  if (first >= box_.points()) {
+    return Piece{.fuel = callFuel};
+  }
+  const std::int64_t end = endOfPiece(first);
+  Tally tally;
+  evaluate(first, end, tally);
+  return Piece{tally.fault, tally.flagged, end == box_.points() ? 0 : end,
+               callFuel + (end - first) * program.fuelPerPoint + tally.turns * program.fuelPerTurn};
+}
+
+std::int64_t Runner::endOfPiece(std::int64_t first) const {
+  const Program& program = entry_->program;
+  std::int64_t fuel = program.fuelPerPoint;
+  if (program.loop) {
+    const std::int64_t turns = kernel_.constant(program.instructions[*program.loop].item);
+    fuel += std::clamp<std::int64_t>(turns, 0, pieceFuel) * program.fuelPerTurn;
+  }
+  const std::int64_t left = box_.points() - first;
+  if (left <= leastPiece || static_cast<__int128>(left) * fuel <= pieceFuel) {
+    return box_.points();
+  }
+  const std::int64_t points = std::max(pieceFuel / fuel / leastPiece * leastPiece, leastPiece);
+  const std::int64_t end = first + points;
+  return points < box_.columns() ? end : end - end % box_.columns();
+}
+
+void Runner::evaluate(std::int64_t point, std::int64_t end, Tally& tally) {
+  Evaluator& evaluator = entry_->evaluator;
+  evaluator.prepare(kernel_, end - point, scratch(evaluator.scratchBytes()));
+  while (point < end) {
+    const Tile tile = box_.tileAt(point, std::min(end - point, evaluator.blockPoints()));
+    evaluator.run(tile, point, tally);
+    point += tile.points();
+  }
+}
+
+std::byte* Runner::scratch(std::size_t bytes) {
+  if (scratch_.size() * sizeof(Line) <= bytes) {
+    scratch_.resize(bytes / sizeof(Line) + 1);
+  }
+  return scratch_.front().bytes;
+}
+
+}  // namespace paraml::interp::kernel
