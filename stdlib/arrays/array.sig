@@ -8,6 +8,8 @@ sig
      axis it lies on cell 0. *)
   datatype hint = Spread | Cyclic | Local
 
+  val chooseCut : int list * hint list -> int * InternalCut.t
+
   (* All zeros, of rank 1 or more. Axes beyond the hints are Spread. Raises Size or OutOfMemory. *)
   val new : {kind : InternalKind.t, shape : int list, hints : hint list} -> t
 
@@ -19,7 +21,7 @@ sig
   val hash : t -> word
 
   (* A piece has the array's shape, but for `rows` along the cut axis, and is stored row by row.
-     A statement may put another buffer in `data`. *)
+     `spare` is a second buffer of its size, kept from one statement to the next. *)
   type piece =
     {rows : InternalCut.run, data : InternalBuffer.t ref, spare : InternalBuffer.t option ref}
 

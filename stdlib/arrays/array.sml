@@ -13,7 +13,7 @@ struct
   val keep = _prim "share_keep" : InternalRuntime.name * piece InternalRuntime.box * int -> unit
   val kept = _prim "share_kept" : InternalRuntime.name -> piece InternalRuntime.box
 
-  fun chooseCut (shape, hints) : int * Cut.t =
+  fun chooseCut (shape : int list, hints : hint list) : int * Cut.t =
     let
       fun search (_, [], _) = (0, {extent = hd shape, parts = 1, cyclic = false})
         | search (axis, extents, []) = search (axis, extents, [Spread])

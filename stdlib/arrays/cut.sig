@@ -10,4 +10,7 @@ sig
   val new : {extent : int, cyclic : bool} -> t
   val part : t * int -> run
   val owner : t * int -> int
+
+  (* How many of a run's indices are below the first number, and how many more below the second. *)
+  val between : run * int * int -> int * int
 end

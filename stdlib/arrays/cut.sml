@@ -26,4 +26,9 @@ struct
         if index < spare * (each + 1) then Int.quot (index, each + 1)
         else Int.quot (index - spare, each)
       end
+
+  fun between ({first, step, count} : run, low : int, high : int) : int * int =
+    let fun below bound = Int.max (0, Int.min (count, (bound - first + step - 1) div step))
+    in (below low, Int.max (0, below high - below low))
+    end
 end

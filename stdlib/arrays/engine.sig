@@ -9,8 +9,8 @@ sig
   exception Conflict of int list
 
   (* The first fault in lock-step order, and of those the first process's, row by row. The cause is
-     Subscript, Div, Overflow, Domain, Conflict, or what a Call raised. After a fault, the arrays
-     that the statement assigns hold unspecified values. *)
+     Subscript, Div, Overflow, Domain, Conflict, or what a Call raised. A Conflict names no
+     process. After a fault, the arrays that the statement assigns hold unspecified values. *)
   exception Fault of {cause : exn, mark : int option, process : int list}
 
   val run : domain * InternalStatement.t -> unit
@@ -24,7 +24,7 @@ sig
   type portion = {first : int, count : int, blocks : (block -> unit) -> unit}
 
   (* In one trip to the cells: runs the statement, and then gives the terms' values to the function,
-     on ranks 0, 1, ... in the order of their points. Some ranks may have none. Gives their results. *)
+     on ranks 0, 1, ... in the order of their points. Some may have none. Gives their results. *)
   val consume : domain * InternalStatement.t * InternalTerm.t list
                 -> (Ranks.t -> portion -> 'r) -> 'r list
 end

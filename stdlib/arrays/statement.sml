@@ -8,7 +8,7 @@ struct
   datatype t =
       Assign of InternalArray.t * InternalTerm.t list * InternalTerm.t
     | Declare of int * InternalTerm.t * t      (* a Variable with its first value, and its scope *)
-    | Set of int * InternalTerm.t
+    | Set of int * InternalTerm.t              (* not from within a nested Forall *)
     | Sequence of t list
     | If of InternalTerm.t * t * t
     | While of InternalTerm.t * t              (* each process leaves when its own test fails *)
@@ -16,5 +16,5 @@ struct
     | Continue
     | WhileAny of InternalTerm.t * t           (* all go on while an active one's test holds *)
     | Repeat of int * t
-    | Forall of range * t                      (* each active process becomes many: a new last axis *)
+    | Forall of range * t                      (* each process becomes many, on a new axis *)
 end
