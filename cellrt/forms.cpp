@@ -47,7 +47,7 @@ void Forms::offer(FormName& form, NodeId cell) {
   for (const NodeId receiver : receivers) {
     form.sentTo[receiver] = true;
   }
-  cell_.post().sendAll({.kind = Way::Kind::Broadcast, .isCode = true}, receivers,
+  cell_.post().sendAll({Way::Kind::Broadcast}, receivers,
                        frame::Image{form.id(), images_.at(form.id())});
 }
 

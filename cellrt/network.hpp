@@ -57,7 +57,7 @@ struct Way {
 
   Kind kind = Kind::Direct;
   std::size_t valueBytes = 0;  ///< Of a meeting's value; 0 if that is at most one bit
-  bool isCode = false;         ///< A unit, or the image of a form
+  bool isCode = false;         ///< A code unit
 
   bool isMeeting() const { return kind == Kind::Gather || kind == Kind::Scatter; }
   /// The value, and the name of the meeting point.
