@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "interp/basis/adapt.hpp"
+#include "interp/basis/arrays/groups.hpp"
 #include "interp/basis/file.hpp"
 #include "interp/basis/groups.hpp"
 #include "interp/world.hpp"
@@ -34,6 +35,7 @@ void addBasisPrimitives(PrimitiveTable& table) {
   basis::addTimePrimitives(table);
   basis::addSamplingPrimitives(table);
   basis::addGraphPrimitives(table);
+  basis::arrays::addPrimitives(table);
 }
 
 bool flushOpenFiles() {

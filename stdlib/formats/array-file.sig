@@ -1,6 +1,6 @@
 (* Distributed arrays in files, which are the caller's: see docs/array-files.md. A file is read as
-   what it holds (CSV, PBM, PGM or .npy), and written as its name ends (.csv, .tsv, .pbm, .pgm or
-   .npy). The system's refusals are IO.Io. A store that fails leaves the old file as it was. *)
+   what it holds (CSV, PBM, PGM or .npy), and written as its name ends (.csv, .tsv, .pbm, .pgm,
+   .npy or .png). The system's refusals are IO.Io. A store that fails leaves the old file whole. *)
 signature INTERNAL_ARRAY_FILE =
 sig
   (* What is wrong with a file, or why these values cannot go in it: "FILE:LINE: cause". *)
@@ -15,6 +15,10 @@ sig
   val load : {path : string, kind : InternalKind.t option, hints : InternalArray.hint list}
              -> InternalArray.t
 
+  (* The same with this rank, for which axes of extent 1 are dropped, or added at the end. *)
+  val loadAs : {path : string, kind : InternalKind.t option, hints : InternalArray.hint list,
+                rank : int} -> InternalArray.t
+
   (* The shapes must agree, but for axes of extent 1; a table also fills an array of higher rank
      whose last extent is its number of columns. After a failure, the elements are unspecified. *)
   val loadInto : string * InternalArray.t -> unit
@@ -24,6 +28,9 @@ sig
 
   (* A table has a line for each run of the last axis, and a domain of rank 1 is one column. *)
   val store : string * source * InternalTerm.t -> unit
+
+  (* The same as CSV, on standard output. *)
+  val print : source * InternalTerm.t -> unit
 
   (* The range's ends get a palette's first and last colours, and values beyond it are clipped.
      With no range, it is from the least finite value to the greatest (false to true for Bools).

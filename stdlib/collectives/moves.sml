@@ -1,0 +1,64 @@
+(* Moving elements between the buffers of one process (interp/basis/arrays/moves.cpp). *)
+signature INTERNAL_MOVES =
+sig
+  type place = InternalBuffer.t * int
+  val advance : int -> place -> place
+
+  val volume : int list -> int
+
+  (* The point (i, j, ...) is at the position offset + i * (first stride) + j * (second) + ... *)
+  type view = {buffer : InternalBuffer.t, offset : int, strides : int list}
+
+  (* Of a buffer that holds these extents row by row. *)
+  val strides : int list -> int list
+  val indicesAt : int list -> int -> int list
+  val dense : place * int list -> view
+
+  (* Copies a box that has these extents. *)
+  val copy : InternalKind.t -> {from : view, into : view, extents : int list} -> unit
+
+  (* Of so many values, those whose Bool is true go to the same positions, or else next to each
+     other. `pack` gives their number. *)
+  type masked = {from : place, mask : place, count : int, into : place}
+  val blend : InternalKind.t -> masked -> unit
+  val pack : InternalKind.t -> masked -> int
+  val countTrue : place * int -> int
+end
+
+structure InternalMoves :> INTERNAL_MOVES =
+struct
+  structure Kind = InternalKind
+
+  type place = InternalBuffer.t * int
+  type view = {buffer : InternalBuffer.t, offset : int, strides : int list}
+  type masked = {from : place, mask : place, count : int, into : place}
+
+  fun advance (by : int) ((buffer, position) : place) : place = (buffer, position + by)
+
+  fun volume (extents : int list) : int = foldl op* 1 extents
+
+  fun strides ([] : int list) : int list = []
+    | strides (_ :: inner) = volume inner :: strides inner
+
+  fun indicesAt (extents : int list) (position : int) : int list =
+    ListPair.map (fn (extent, stride) => position div stride mod extent) (extents, strides extents)
+
+  fun dense ((buffer, offset) : place, extents : int list) : view =
+    {buffer = buffer, offset = offset, strides = strides extents}
+
+  fun copy (kind : Kind.t) {from : view, into : view, extents : int list} : unit =
+    (_prim "buffer_copy_box" : Kind.t * place * place * (int * int * int) list -> unit)
+      (kind, (#buffer from, #offset from), (#buffer into, #offset into),
+       ListPair.map (fn (extent, (source, target)) => (extent, source, target))
+                    (extents, ListPair.zip (#strides from, #strides into)))
+
+  fun blend (kind : Kind.t) ({from, mask, count, into} : masked) : unit =
+    (_prim "buffer_blend" : Kind.t * place * place * int * place -> unit)
+      (kind, from, mask, count, into)
+
+  fun pack (kind : Kind.t) ({from, mask, count, into} : masked) : int =
+    (_prim "buffer_pack" : Kind.t * place * place * int * place -> int)
+      (kind, from, mask, count, into)
+
+  val countTrue = _prim "fold_count" : place * int -> int
+end
