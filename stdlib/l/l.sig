@@ -16,6 +16,10 @@ sig
   (* POSITION, and then the others in the order of their first mention. *)
   val variables : program -> string list
 
+  (* Compiles the program for a Simd machine, and runs it from these first values, which are row by
+     row. The result gives each variable's last ones. Raises Size or DivisionByZero. *)
+  val run : program * {rows : int, cols : int} * (string * int vector) list -> string -> int vector
+
   structure Stepper : L_STEPPER where type program = program
 
   (* What `paraml run FILE.l` and `paraml debug FILE.l` do, with a command line of theirs. *)

@@ -1,5 +1,6 @@
 structure L :> L =
 struct
+  structure Machine = InternalLMachine
   structure Syntax = InternalLSyntax
   structure Stepper = InternalLStepper
 
@@ -13,23 +14,26 @@ struct
   fun toString (program : program) : string =
     InternalLPrinter.items (map Syntax.Statement (#statements program))
 
+  fun run (program : program, grid : {rows : int, cols : int}, first : (string * int vector) list)
+      : string -> int vector =
+    let val machine = Machine.new grid
+    in
+      app (fn (name, values) => Machine.set (machine, name, values)) first;
+      Machine.run (machine, program, fn _ => true);
+      fn name => Machine.get (machine, name)
+    end
+
   fun main () : unit =
     InternalLRequest.serve
       (fn {onlyCheck = true, ...} => ()
-        | {program, grid = SOME grid, loads = [], shown, ...} =>
-            let
-              val last = Stepper.finish (Stepper.start (program, grid))
-              fun show (u, n) =
-                print ((if n < 0 then "-" else "") ^ Int.toString (abs n) ^
-                       (if (u + 1) mod #cols grid = 0 then "\n" else ","))
+        | request as {program, shown, ...} =>
+            let val machine = InternalLRequest.machine request
             in
-              app (fn name => Vector.appi show (Stepper.get (last, name))) shown
-            end
-        | _ => raise InternalLRequest.Refused "--load needs the arrays' files")
+              Machine.run (machine, program, fn name => List.exists (fn each => each = name) shown);
+              app (fn name => Machine.show (machine, name)) shown
+            end)
 
   fun debug () : unit =
     InternalLRequest.serve
-      (fn request as {program, grid = SOME grid, loads = [], ...} =>
-            InternalLService.serve (request, Stepper.start (program, grid))
-        | _ => raise InternalLRequest.Refused "--load needs the arrays' files")
+      (fn request => InternalLService.serve (request, InternalLRequest.firstState request))
 end

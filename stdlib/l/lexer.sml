@@ -2,7 +2,7 @@
 signature INTERNAL_L_LEXER =
 sig
   (* A Mark is a keyword, an operator or punctuation. *)
-  datatype token = Name of string | Number of int | Fraction of string | Mark of string | End
+  datatype token = Name of string | Number of int | Mark of string | End
 
   type t
   val new : string -> t
@@ -24,7 +24,7 @@ structure InternalLLexer :> INTERNAL_L_LEXER =
 struct
   structure Syntax = InternalLSyntax
 
-  datatype token = Name of string | Number of int | Fraction of string | Mark of string | End
+  datatype token = Name of string | Number of int | Mark of string | End
 
   type cursor = {text : string, offset : int ref, line : int ref, column : int ref}
   type t = {cursor : cursor, current : (token * Syntax.place) ref}
@@ -136,7 +136,7 @@ struct
           else (Number (Syntax.wrap (Word.fromInt value)), size text)
       | NONE =>
           if CharVector.all Char.isDigit text then wrong "starts with 0, so it must be octal"
-          else if isSome (whole Real.scan text) then (Fraction text, size text)
+          else if isSome (whole Real.scan text) then wrong "is not whole, as all L's numbers are"
           else wrong "is not a number"
     end
 

@@ -2,9 +2,7 @@
 signature INTERNAL_L_PARSER =
 sig
   val program : string -> InternalLSyntax.program
-
-  (* An expression alone, in which a number may have a fraction. *)
-  val predicate : string -> InternalLSyntax.expression
+  val expression : string -> InternalLSyntax.expression
 end
 
 structure InternalLParser :> INTERNAL_L_PARSER =
@@ -13,7 +11,7 @@ struct
   open InternalLSyntax
 
   (* `mention` is told of each variable. *)
-  type parser = {lexer : Lexer.t, fractions : bool, mention : string -> unit}
+  type parser = {lexer : Lexer.t, mention : string -> unit}
 
   fun quote text = "`" ^ text ^ "`"
 
@@ -45,14 +43,10 @@ struct
       extend (operand parser)
     end
 
-  and operand (parser as {lexer, fractions, ...}) =
+  and operand (parser as {lexer, ...}) =
     case Lexer.token lexer of
       Lexer.Number value => (Lexer.advance lexer; Number value)
     | Lexer.Name _ => Variable (Lexer.place lexer, variable parser)
-    | Lexer.Fraction text =>
-        if fractions then
-          Fraction (Lexer.place lexer, valOf (Real.fromString text)) before Lexer.advance lexer
-        else Lexer.fail (lexer, "L has only whole numbers")
     | Lexer.Mark "(" => (Lexer.advance lexer; expression (parser, 0) before require (lexer, ")"))
     | token =>
         case List.find (fn (mark, _) => token = Lexer.Mark mark) unaries of
@@ -125,16 +119,18 @@ struct
         if Names.inDomain (!known, name) then ()
         else (known := Names.insert (!known, name, ()); names := name :: !names)
       val () = mention position
-      val body = statements ({lexer = lexer, fractions = false, mention = mention}, false)
+      val body = statements ({lexer = lexer, mention = mention}, false)
     in
       finish (lexer, "a statement");
       {statements = body, variables = rev (!names)}
     end
 
-  fun predicate (text : string) : expression =
+  fun alone (text : string) : expression =
     let val lexer = Lexer.new text
     in
-      expression ({lexer = lexer, fractions = true, mention = ignore}, 0)
+      expression ({lexer = lexer, mention = ignore}, 0)
       before finish (lexer, "an operator")
     end
+
+  val expression = alone
 end

@@ -24,7 +24,6 @@ struct
       case term of
         Number n =>
           (if n < 0 then "0x" ^ Word32.toString (Word32.fromInt n) else Int.toString n) :: rest
-      | Fraction (_, x) => String.map (fn #"~" => #"-" | other => other) (Real.toString x) :: rest
       | Variable (_, name) => name :: rest
       | Unary (operator, operand) =>
           group (unaryPrecedence,

@@ -6,12 +6,13 @@ sig
             grid : {rows : int, cols : int} option, loads : (string * string) list,
             shown : string list}
 
-  (* Ends the work with "paraml: " and this. *)
-  exception Refused of string
-
   (* Reads and parses the program, and calls the function. If anything fails in a way that is the
      user's to mend, says so and exits. *)
   val serve : (t -> unit) -> unit
+
+  (* With the files loaded. *)
+  val machine : t -> InternalLMachine.t
+  val firstState : t -> InternalLStepper.state
 end
 
 structure InternalLRequest :> INTERNAL_L_REQUEST =
@@ -72,6 +73,27 @@ struct
       app (check ("--show", map #1 loads)) shown
     end
 
+  fun gridOf ({grid = SOME grid, ...} : t) = grid
+    | gridOf {loads, ...} =
+        case #shape (InternalArrayFile.inspect (#2 (hd loads))) of
+          [rows, cols] => {rows = rows, cols = cols}
+        | _ => raise Refused (#2 (hd loads) ^ " does not have rows and columns: give --grid")
+
+  fun machine (request : t) : InternalLMachine.t =
+    let val made = InternalLMachine.new (gridOf request)
+    in app (fn (name, path) => InternalLMachine.load (made, name, path)) (#loads request); made
+    end
+
+  fun firstState (request : t) : InternalLStepper.state =
+    let
+      val loaded = machine request
+      fun take ((name, _), state) =
+        InternalLStepper.set (state, name, InternalLMachine.get (loaded, name))
+    in
+      foldl take (InternalLStepper.start (#program request, InternalLMachine.grid loaded))
+            (#loads request)
+    end
+
   fun serve (work : t -> unit) : unit =
     let
       val path = CommandLine.name ()
@@ -87,6 +109,9 @@ struct
     in
       attempt (read path)
       handle Refused why => giveUp why
+           | InternalArrayFile.Format why => giveUp why
+           | Size => giveUp "the grid must have from 1 to 2147483647 elements"
+           | OutOfMemory => giveUp "there is not enough memory for a grid so large"
            | IO.Io {name, cause = OS.SysErr (why, _), ...} =>
                giveUp ("cannot read " ^ name ^ ": " ^ why)
     end

@@ -5,7 +5,7 @@ sig
   val items : state -> InternalLSyntax.item list
 end =
 struct
-  open InternalLSyntax
+  open InternalLSyntax InternalLArithmetic
 
   type context = bool vector
   type environment = {rows : int, cols : int, names : string list, values : int vector Names.map}
@@ -31,38 +31,6 @@ struct
 
   (* Expressions. *)
 
-  fun number truth = if truth then 1 else 0
-  fun wrapped operator (a, b) = wrap (operator (Word.fromInt a, Word.fromInt b))
-  fun shifted operator = wrapped (fn (a, count) => operator (a, Word.andb (count, 0w31)))
-  fun divided operator (a, b) = if b = 0 then 0 else wrap (Word.fromInt (operator (a, b)))
-
-  fun unary Plus = (fn a => a)
-    | unary Negate = (fn a => wrapped op- (0, a))
-    | unary Not = (fn a => number (a = 0))
-    | unary Complement = (fn a => ~1 - a)
-
-  fun binary operator : int * int -> int =
-    case operator of
-      Multiply => wrapped op*
-    | Divide => divided Int.quot
-    | Remainder => divided Int.rem
-    | Add => wrapped op+
-    | Subtract => wrapped op-
-    | ShiftLeft => shifted Word.<<
-    | ShiftRight => shifted Word.~>>
-    | Less => number o op<
-    | LessEqual => number o op<=
-    | Greater => number o op>
-    | GreaterEqual => number o op>=
-    | Equal => number o op=
-    | NotEqual => number o op<>
-    | BitAnd => wrapped Word.andb
-    | BitXor => wrapped Word.xorb
-    | BitOr => wrapped Word.orb
-    | AndAlso => (fn (a, b) => number (a <> 0 andalso b <> 0))
-    | OrElse => (fn (a, b) => number (a <> 0 orelse b <> 0))
-    | Comma => #2
-
   val truth = Vector.map (fn n => n <> 0)
 
   (* All elements do each operation together, from left to right. Only those of `live` can fault,
@@ -70,7 +38,6 @@ struct
   fun value (environment : environment, live : context, term) : int vector =
     case term of
       Number n => everywhere (environment, fn _ => n)
-    | Fraction (place, _) => raise Error {place = place, message = "L has only whole numbers"}
     | Variable (_, name) => lookUp (environment, name)
     | Unary (operator, operand) => Vector.map (unary operator) (value (environment, live, operand))
     | Conditional (test, yes, no) =>
@@ -217,5 +184,5 @@ struct
 
   fun evaluate (state as {environment, ...} : state, text : string) : int vector =
     value (bind (environment, activity, Vector.map number (active state)), top (environment, []),
-           InternalLParser.predicate text)
+           InternalLParser.expression text)
 end

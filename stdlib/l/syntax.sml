@@ -14,10 +14,9 @@ struct
     | Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual
     | BitAnd | BitXor | BitOr | AndAlso | OrElse | Comma
 
-  (* A Number is from -2^31 to 2^31 - 1. A Fraction is only in the debugger's predicates. *)
+  (* A Number is from -2^31 to 2^31 - 1. *)
   datatype expression =
       Number of int
-    | Fraction of place * real
     | Variable of place * string
     | Unary of unary * expression
     | Binary of place * binary * expression * expression
