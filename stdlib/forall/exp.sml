@@ -113,7 +113,8 @@ struct
         end
       fun step (buffers, output) =
         let val compute : int -> 'r = apply (if hasState then apart f else f, buffers)
-        in InternalSession.reading (fn position => write result (output, position, compute position))
+        in
+          InternalSession.reading (fn position => write result (output, position, compute position))
         end
     in
       fromTerm (Term.make (Term.Call (untyped result, inputs, step)))

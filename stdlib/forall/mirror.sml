@@ -47,7 +47,8 @@ struct
     in
       {array = array, kind = InternalArray.kind array, cell = cell, length = length, held = held,
        blocks = ref (noBlocks ()), absent = nothing, misses = ref 0, following = ref 0,
-       positions = ref nothing, values = ref nothing, room = ref 0, waiting = ref 0, sent = ref NONE}
+       positions = ref nothing, values = ref nothing, room = ref 0, waiting = ref 0,
+       sent = ref NONE}
     end
 
   fun dropBlocks ({blocks, misses, ...} : t) : unit = (blocks := noBlocks (); misses := 0)
@@ -72,7 +73,8 @@ struct
     if !waiting = 0 then () else sent := SOME (visit (mirror, []))
 
   fun blockOf position = Word.toIntX (Word.>> (Word.fromInt position, blockBits))
-  fun within position = Word.toIntX (Word.andb (Word.fromInt position, Word.fromInt blockLength - 0w1))
+  fun within position =
+    Word.toIntX (Word.andb (Word.fromInt position, Word.fromInt blockLength - 0w1))
 
   fun blockAt ({blocks, absent, ...} : t, block) =
     if InternalUnsafe.below (block, Array.length (!blocks)) then Array.sub (!blocks, block)
@@ -90,7 +92,8 @@ struct
   fun fetch (mirror as {kind, length, held, blocks, misses, following, ...} : t, block) =
     let
       val count = blockOf (length - 1) + 1
-      val () = if Array.length (!blocks) = 0 then blocks := Array.array (count, #absent mirror) else ()
+      val () =
+        if Array.length (!blocks) = 0 then blocks := Array.array (count, #absent mirror) else ()
       val wanted = readAhead (mirror, block)
       fun lacks other =
         0 <= other andalso other < count andalso isAbsent (mirror, blockAt (mirror, other))
@@ -143,7 +146,9 @@ struct
       InternalExp.write kind (!values, !waiting, x);
       waiting := !waiting + 1;
       let val buffer = blockAt (mirror, blockOf position)
-      in if isAbsent (mirror, buffer) then () else InternalExp.write kind (buffer, within position, x)
+      in
+        if isAbsent (mirror, buffer) then ()
+        else InternalExp.write kind (buffer, within position, x)
       end
     end
 end

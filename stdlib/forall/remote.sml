@@ -24,7 +24,8 @@ struct
         let
           fun from index =
             if index = count then ()
-            else (write (data, Buffer.int (positions, index), read (values, index)); from (index + 1))
+            else (write (data, Buffer.int (positions, index), read (values, index));
+                  from (index + 1))
         in
           from 0
         end
@@ -40,7 +41,8 @@ struct
     in Buffer.copy kind {from = data, first = first, count = count, into = copy, at = 0}; copy
     end
 
-  fun visit (array : InternalArray.t, cell : int) (writes : writes option, runs : run list) : visit =
+  fun visit (array : InternalArray.t, cell : int) (writes : writes option, runs : run list)
+      : visit =
     Process.on cell Process.spawn (fn () =>
       let val piece = (InternalArray.kind array, !(#data (valOf (InternalArray.piece array))))
       in Option.app (scatter piece) writes; map (extract piece) runs

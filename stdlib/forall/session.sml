@@ -76,7 +76,8 @@ struct
     | NONE =>
         let val session = new true
         in
-          within (current (), SOME session) work () handle failure => (settle session; raise failure);
+          within (current (), SOME session) work ()
+          handle failure => (settle session; raise failure);
           settle session
         end
 

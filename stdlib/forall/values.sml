@@ -1,0 +1,145 @@
+(* Forall's reductions, scans and files, for every rank at once. *)
+structure InternalForallValues =
+struct
+  structure Collective = InternalCollective
+  structure File = InternalArrayFile
+  structure Kind = InternalKind
+  structure Term = InternalTerm
+
+  (* Its terms are closed: they name the axes themselves. *)
+  type 'a t = {domain : InternalStatement.range list, value : 'a Exp.t, mask : bool Exp.t option,
+               starts : bool Exp.t option}
+
+  datatype 'a operator =
+      Sum | Product | Min | Max | And | Or | Xor
+    | Monoid of {identity : 'a, combine : 'a * 'a -> 'a}
+
+  val onCells = InternalForallStatements.onCells
+  val nothing = InternalStatement.Sequence []
+  fun termOf (values : 'a t) = InternalExp.term (#value values)
+  fun kindOf (values : 'a t) = Exp.kind (#value values)
+
+  fun over ({domain, mask, ...} : 'a t) : Collective.over =
+    {domain = domain, first = nothing, mask = Option.map InternalExp.term mask}
+
+  fun segments (values : 'a t) = Option.map InternalExp.term (#starts values)
+
+  fun masked ({domain, value, mask, starts} : 'a t, test : bool Exp.t) : 'a t =
+    {domain = domain, value = value, starts = starts,
+     mask = SOME (case mask of SOME earlier => Exp.andAlso (earlier, test) | NONE => test)}
+
+  fun segmented ({domain, value, mask, starts} : 'a t, test : bool Exp.t) : 'a t =
+    {domain = domain, value = value, mask = mask,
+     starts = SOME (case starts of SOME earlier => Exp.orElse (earlier, test) | NONE => test)}
+
+  (* Gives the operator, with its values, to the first function if it is built in. *)
+  fun either (operator : 'a operator, values : 'a t) (builtIn, general) =
+    let
+      val (term, kind) = (termOf values, kindOf values)
+      fun unless kinds operator =
+        if List.exists (fn other => other = Term.kind term) kinds then raise Domain
+        else onCells (fn () => builtIn (operator, term))
+      val arithmetic = unless [Kind.Bool]
+      val logic = unless [Kind.Real, Kind.Real32]
+      fun read places =
+        let val (buffer, first) = hd places
+        in fn index => InternalExp.read kind (buffer, first + index)
+        end
+      fun write places =
+        let val (buffer, first) = hd places
+        in fn (index, x) => InternalExp.write kind (buffer, first + index, x)
+        end
+    in
+      case operator of
+        Sum => arithmetic Collective.Sum
+      | Product => arithmetic Collective.Product
+      | Min => unless [] Collective.Min
+      | Max => unless [] Collective.Max
+      | And => logic Collective.And
+      | Or => logic Collective.Or
+      | Xor => logic Collective.Xor
+      | Monoid {identity, combine} =>
+          onCells (fn () =>
+            general ({identity = identity, combine = combine, terms = [term], read = read}, write))
+    end
+
+  fun reduce (operator : 'a operator) (values : 'a t) : 'a =
+    either (operator, values)
+      (InternalExp.fromBits (kindOf values) o Collective.reduce (over values),
+       fn (monoid, _) => Collective.reduceWith (over values) monoid)
+
+  fun reduceSegments (operator : 'a operator) (values : 'a t) : InternalArray.t =
+    let val cut = (over values, getOpt (segments values, Term.bool false))
+    in
+      either (operator, values)
+        (Collective.reduceSegments cut, hd o Collective.reduceSegmentsWith cut)
+    end
+
+  fun scan {inclusive : bool, target : Collective.target} (operator : 'a operator) (values : 'a t)
+      : InternalArray.t =
+    let val how = (over values, {inclusive = inclusive, segments = segments values})
+    in
+      either (operator, values)
+        (fn builtIn => Collective.scan how builtIn target,
+         fn general => hd (Collective.scanWith how general [target]))
+    end
+
+  fun enumerate (values : 'a t) : InternalArray.t =
+    onCells (fn () => Collective.enumerate (over values, segments values) Collective.New)
+
+  fun count (values : 'a t) : int = onCells (fn () => Collective.count (over values))
+
+  fun pack (values : 'a t) : InternalArray.t =
+    onCells (fn () => hd (Collective.pack (over values) [termOf values]))
+
+  fun locate (operator : Collective.operator) (values : 'a t) : (int list * 'a) option =
+    Option.map (fn {value, indices} => (indices, InternalExp.fromBits (kindOf values) value))
+               (onCells (fn () => Collective.locate (over values) (operator, termOf values)))
+
+  fun source (values : 'a t) : File.source = {domain = #domain values, first = nothing}
+
+  fun orZero (values : 'a t) : Term.t =
+    case #mask values of
+      NONE => termOf values
+    | SOME mask =>
+        InternalExp.term (Exp.cond (mask, #value values, Exp.convert (kindOf values) (Exp.int 0)))
+
+  fun store (path : string, values : 'a t) : unit =
+    onCells (fn () => File.store (path, source values, orZero values))
+
+  fun picture (path : string, {palette : File.palette, range : (real * real) option}, values : 'a t)
+      : unit =
+    onCells (fn () =>
+      File.picture (path, source values,
+                    {picture = File.Mapped (palette, orZero values), range = range}))
+
+  (* Axes of extent 1 are dropped or added, from the first on, to give the rank that is wanted. *)
+  fun load (path : string, kind : Kind.t, rank : int option) : InternalArray.t =
+    let
+      fun fit (shape, 0) = SOME shape
+        | fit ([], _) = NONE
+        | fit (extent :: others, surplus) =
+            if surplus < 0 then fit (1 :: extent :: others, surplus + 1)
+            else if extent = 1 then fit (others, surplus - 1)
+            else Option.map (fn rest => extent :: rest) (fit (others, surplus))
+      val loaded = File.load {path = path, kind = SOME kind, hints = []}
+      val shape = InternalArray.shape loaded
+      val wanted = getOpt (rank, length shape)
+    in
+      if length shape = wanted then loaded
+      else
+        case fit (shape, length shape - wanted) of
+          SOME fitted =>
+            let
+              val array = InternalArray.new {kind = kind, shape = fitted, hints = []}
+              val data = InternalTransfer.read (loaded, InternalTransfer.whole loaded)
+            in
+              InternalTransfer.write (array, InternalTransfer.whole array, data);
+              array
+            end
+        | NONE =>
+            raise File.Format (path ^ ": it is " ^ String.concatWith " x " (map Int.toString shape)
+                               ^ ", and the array has " ^ Int.toString wanted
+                               ^ (if wanted = 1 then " axis" else " axes"))
+    end
+end
