@@ -131,6 +131,13 @@ std::optional<std::string> Frontend::buildImage(std::span<const LibraryPart> lib
     }
     earlier = face;
   }
+  // A project that names the Basis gets its operators with the instances that later parts add.
+  for (const Entry& entry : earlier.entries()) {
+    const auto* value = entry.as<const Value>();
+    if (value != nullptr && std::holds_alternative<Value::Overloaded>(value->denotation)) {
+      parts["basis"].add(entry);
+    }
+  }
   return writeImage(state.context, earlier, parts, state.declarations);
 }
 
