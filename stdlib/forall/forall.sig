@@ -143,9 +143,18 @@ sig
   exception Format of string
   datatype palette = Grey | Heat | Diverging | Colours of {red : int, green : int, blue : int} list
 
+  (* What suits a file's values, its shape, and the names in a table's header. *)
+  datatype content = Bools | Int32s | Ints | Real32s | Reals
+  val inspect : string -> {content : content, shape : int list, names : string list}
+
   val load : 'a Exp.kind -> string -> 'a array
+  val loadInto : 'a array * string -> unit
   val store : string * 'a values -> unit
 
   (* The palette spans the range, or else the values from the least to the greatest. *)
   val picture : string * {palette : palette, range : (real * real) option} * 'a values -> unit
+
+  (* The three must be over the same box, or Size is raised. *)
+  val pictureRgb : string * {range : (real * real) option}
+                   * {red : 'a values, green : 'a values, blue : 'a values} -> unit
 end

@@ -15,6 +15,7 @@ struct
   datatype layout = datatype InternalArray.hint
   datatype operator = datatype Values.operator
   datatype palette = datatype InternalArrayFile.palette
+  datatype content = datatype Values.content
   exception Format = InternalArrayFile.Format
 
   val core = Elements.array
@@ -190,6 +191,9 @@ struct
 
   val store = Values.store
   val picture = Values.picture
+  val pictureRgb = Values.pictureRgb
+  val inspect = Values.inspect
+  fun loadInto (array : 'a array, path : string) : unit = Values.loadInto (core array, path)
 
   fun load (kind : 'a Exp.kind) (path : string) : 'a array =
     wrap (Values.load (path, InternalExp.untyped kind, rank))

@@ -113,33 +113,28 @@ struct
       File.picture (path, source values,
                     {picture = File.Mapped (palette, orZero values), range = range}))
 
-  (* Axes of extent 1 are dropped or added, from the first on, to give the rank that is wanted. *)
-  fun load (path : string, kind : Kind.t, rank : int option) : InternalArray.t =
-    let
-      fun fit (shape, 0) = SOME shape
-        | fit ([], _) = NONE
-        | fit (extent :: others, surplus) =
-            if surplus < 0 then fit (1 :: extent :: others, surplus + 1)
-            else if extent = 1 then fit (others, surplus - 1)
-            else Option.map (fn rest => extent :: rest) (fit (others, surplus))
-      val loaded = File.load {path = path, kind = SOME kind, hints = []}
-      val shape = InternalArray.shape loaded
-      val wanted = getOpt (rank, length shape)
+  fun pictureRgb (path : string, {range : (real * real) option},
+                  {red : 'a t, green : 'a t, blue : 'a t}) : unit =
+    if #domain green <> #domain red orelse #domain blue <> #domain red then raise Size
+    else onCells (fn () =>
+      File.picture (path, source red,
+                    {picture = File.Rgb (orZero red, orZero green, orZero blue), range = range}))
+
+  datatype content = Bools | Int32s | Ints | Real32s | Reals
+
+  fun inspect (path : string) : {content : content, shape : int list, names : string list} =
+    let val {kind, shape, names} = File.inspect path
     in
-      if length shape = wanted then loaded
-      else
-        case fit (shape, length shape - wanted) of
-          SOME fitted =>
-            let
-              val array = InternalArray.new {kind = kind, shape = fitted, hints = []}
-              val data = InternalTransfer.read (loaded, InternalTransfer.whole loaded)
-            in
-              InternalTransfer.write (array, InternalTransfer.whole array, data);
-              array
-            end
-        | NONE =>
-            raise File.Format (path ^ ": it is " ^ String.concatWith " x " (map Int.toString shape)
-                               ^ ", and the array has " ^ Int.toString wanted
-                               ^ (if wanted = 1 then " axis" else " axes"))
+      {shape = shape, names = names,
+       content = case kind of Kind.Bool => Bools | Kind.Int32 => Int32s | Kind.Int => Ints
+                            | Kind.Real32 => Real32s | Kind.Real => Reals}
     end
+
+  fun load (path : string, kind : Kind.t, rank : int option) : InternalArray.t =
+    case rank of
+      SOME rank => File.loadAs {path = path, kind = SOME kind, hints = [], rank = rank}
+    | NONE => File.load {path = path, kind = SOME kind, hints = []}
+
+  fun loadInto (array : InternalArray.t, path : string) : unit =
+    onCells (fn () => File.loadInto (path, array))
 end

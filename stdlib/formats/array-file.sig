@@ -15,7 +15,7 @@ sig
   val load : {path : string, kind : InternalKind.t option, hints : InternalArray.hint list}
              -> InternalArray.t
 
-  (* The same with this rank, for which axes of extent 1 are dropped, or added at the end. *)
+  (* The same with this rank, for which axes of extent 1 are dropped, or added in front. *)
   val loadAs : {path : string, kind : InternalKind.t option, hints : InternalArray.hint list,
                 rank : int} -> InternalArray.t
 

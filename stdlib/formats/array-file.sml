@@ -71,12 +71,11 @@ struct
         | drop (excess, 1 :: extents) = drop (excess - 1, extents)
         | drop (excess, extent :: extents) = extent :: drop (excess, extents)
         | drop (_, []) =
-            Input.refuse input (concat ["it has ", Input.showShape shape,
-                                        " elements, which an array of rank ", Int.toString rank,
-                                        " cannot hold"])
+            Input.refuse input (concat ["it is ", Input.showShape shape, ", and the array has ",
+                                        Int.toString rank, if rank = 1 then " axis" else " axes"])
     in
       if length shape >= rank then drop (length shape - rank, shape)
-      else shape @ List.tabulate (rank - length shape, fn _ => 1)
+      else List.tabulate (rank - length shape, fn _ => 1) @ shape
     end
 
   fun loadAs {path : string, kind : InternalKind.t option, hints : Array.hint list, rank : int}
