@@ -1,0 +1,28 @@
+(* paraml: --cells 3 *)
+(* An int raises Overflow just when a value that is asked for does not fit. *)
+open Forall
+val (most, least) = (valOf Int.maxInt, valOf Int.minInt)
+fun values items = elements (fromList Exp.Int items)
+fun show name find =
+  print (name ^ ": " ^ (String.concatWith " " (map Int.toString (find ())) handle Overflow => "Overflow") ^ "\n")
+fun copies (count, item) = List.tabulate (count, fn _ => item)
+
+val () = show "sum" (fn () => [reduce Sum (values (copies (99, most) @ 7 :: copies (99, ~most)))])
+(* expect: sum: 7 *)
+val () = show "just over" (fn () => [reduce Sum (values [most, 0, 1])])
+(* expect: just over: Overflow *)
+val () = show "round to zero" (fn () => [reduce Sum (values (copies (400, least)))])
+(* expect: round to zero: Overflow *)
+val () = show "scan" (fn () => toList (scan Sum (values [most, 1, ~1])))
+(* expect: scan: Overflow *)
+val () = show "before" (fn () => toList (scanBefore Sum (values [1, most - 1, most])))
+(* expect: before: 0 1 4611686018427387903 *)
+val () = show "segments" (fn () =>
+  toList (reduceSegments Sum (segmented (values [most, most, ~most, 2], fn i => Exp.eq (i, 3)))))
+(* expect: segments: 4611686018427387903 2 *)
+val () = show "product" (fn () => [reduce Product (values [most, most, most, 0, most])])
+(* expect: product: 0 *)
+val () = show "least" (fn () => [reduce Product (values [least, ~1, ~1])])
+(* expect: least: ~4611686018427387904 *)
+val () = show "wrapped" (fn () => [reduce Product (values (copies (64, 2)))])
+(* expect: wrapped: Overflow *)
