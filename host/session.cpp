@@ -5,6 +5,7 @@
 #include "host/gc_stats.hpp"
 #include "host/l_program.hpp"
 #include "host/value_printer.hpp"
+#include "lang/ahead.hpp"
 #include "lang/support/deep_stack.hpp"
 #include "lang/support/files.hpp"
 #include "stdlib/image.hpp"
@@ -90,6 +91,11 @@ Session::~Session() {
 }
 
 bool Session::evaluate(std::span<const front::Source> sources) {
+  // A program in L has no sources in ML.
+  if (sources.empty()) {
+    lang::CompiledInput driver = lang::readAhead(stdlib::driverOfL());
+    return execute(driver);
+  }
   bool completed = false;
   onDeepStack([&] { completed = frontend_.load(sources, *this); });
   return completed;

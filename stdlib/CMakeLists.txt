@@ -16,9 +16,18 @@ add_custom_command(OUTPUT ${text}
                    DEPENDS ${sources}
                    COMMENT "Collecting the library's text")
 
-add_library(paraml_stdlib STATIC image.cpp ${image} ${text})
+# Every program in L runs the same ML, so that need not be compiled at each start.
+set(driver ${CMAKE_CURRENT_BINARY_DIR}/l.units)
+add_custom_command(OUTPUT ${driver}
+                   COMMAND paraml-ahead ${driver} ${image} l/main.sml
+                   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+                   DEPENDS paraml-ahead ${image}
+                   COMMENT "Compiling the driver of L")
+
+add_library(paraml_stdlib STATIC image.cpp ${image} ${text} ${driver})
 target_include_directories(paraml_stdlib PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(paraml_stdlib PRIVATE PARAML_IMAGE="${image}" PARAML_TEXT="${text}")
-set_source_files_properties(image.cpp PROPERTIES OBJECT_DEPENDS "${image};${text}")
+target_compile_definitions(paraml_stdlib PRIVATE PARAML_IMAGE="${image}" PARAML_TEXT="${text}"
+                           PARAML_DRIVER="${driver}")
+set_source_files_properties(image.cpp PROPERTIES OBJECT_DEPENDS "${image};${text};${driver}")
 # A compiler cache cannot see what .incbin reads.
 set_target_properties(paraml_stdlib PROPERTIES CXX_COMPILER_LAUNCHER "")

@@ -9,11 +9,15 @@ asm(".pushsection .rodata\n"
     ".incbin \"" PARAML_TEXT
     "\"\n"
     "paramlTextEnd:\n"
+    ".incbin \"" PARAML_DRIVER
+    "\"\n"
+    "paramlDriverEnd:\n"
     ".popsection\n");
 
 extern "C" const char paramlImageBegin[];
 extern "C" const char paramlImageEnd[];
 extern "C" const char paramlTextEnd[];
+extern "C" const char paramlDriverEnd[];
 
 namespace paraml::stdlib {
 
@@ -23,6 +27,10 @@ std::string_view image() {
 
 std::string_view text() {
   return {paramlImageEnd, paramlTextEnd};
+}
+
+std::string_view driverOfL() {
+  return {paramlTextEnd, paramlDriverEnd};
 }
 
 }  // namespace paraml::stdlib

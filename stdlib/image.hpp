@@ -10,4 +10,7 @@ std::string_view image();
 /// All its source files, one after another.
 std::string_view text();
 
+/// l/main.sml, for lang::readAhead.
+std::string_view driverOfL();
+
 }  // namespace paraml::stdlib

@@ -110,6 +110,7 @@ struct
       attempt (read path)
       handle Refused why => giveUp why
            | InternalArrayFile.Format why => giveUp why
+           | Process.Lost cell => giveUp ("the variables were lost with cell " ^ Int.toString cell)
            | Size => giveUp "the grid must have from 1 to 2147483647 elements"
            | OutOfMemory => giveUp "there is not enough memory for a grid so large"
            | IO.Io {name, cause = OS.SysErr (why, _), ...} =>

@@ -39,7 +39,7 @@ struct
             let fun part () = expression (below depth)
             in
               case below 24 of
-                0 => Binary (part (), pick ["/", "%"], part ())
+                0 => Binary (part (), if below 4 = 0 then pick ["/", "%"] else "-", part ())
               | 1 => Binary (part (), pick ["/", "%"], Binary (part (), "|", Number 1))
               | 2 => Binary (part (), pick ["/", "%"], Number (1 + below 9))
               | 3 => Binary (part (), "%", Number (2 + below 3))
