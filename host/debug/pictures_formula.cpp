@@ -161,7 +161,7 @@ Column Formula::evaluate(std::vector<Column> operands, bool wraps) const {
   for (const Step& step : steps_) {
     switch (step.kind) {
       case Step::Kind::Constant:
-        stack.push_back(step.constant);
+        stack.push_back(wraps ? unary("+", step.constant, wraps) : step.constant);
         break;
       case Step::Kind::Name:
         stack.push_back(operands.at(step.name));

@@ -139,6 +139,13 @@ class Formula::Parser {
     if (error != std::errc()) {
       expected("a number");
     }
+    if (whole && !hexadecimal && digits.starts_with('0')) {
+      std::uint64_t octal = 0;
+      if (std::from_chars(digits.data(), end, octal, 8).ptr != end) {
+        expected("octal digits, after a 0,");
+      }
+      value = static_cast<double>(octal);
+    }
     rest_.remove_prefix(digits.size());
     formula_.steps_.push_back({.constant = {whole ? Element::Integer : Element::Real, {value}}});
   }

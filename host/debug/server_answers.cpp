@@ -179,7 +179,7 @@ Reply answer(Subject& subject, const std::string& text) {
     const Json question = Json::parse(text);
     // The numbers of values and activities mean other things once the program has moved.
     if (question.contains("serial") && question.at("serial") != subject.debugger.state().serial) {
-      throw Refusal("The program has moved on.");
+      return {.status = 409};  // The page is about to hear of that, and has nothing to tell.
     }
     const std::string name = question.at("ask");
     if (name == "picture") {

@@ -1,10 +1,62 @@
 // The debugger's page on programs in L, in Chromium. Usage: node THIS PARAML
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
-import { debug } from "./debugging.js";
+import { debug, example } from "./debugging.js";
 import { Bench } from "./harness.js";
 
 const bench = await Bench.start(process.argv[2]);
+
+await test("the connected component", (t) => debug(
+  bench, ["--load", `IMAGE=${example("component.pbm")}`, example("component.l")], async (user) => {
+    const where = async (expression) => Object.entries(await user.elementsOf(expression))
+      .filter(([, { text }]) => text === "true").map(([at]) => at);
+
+    await t.test("the predicate IMAGE && C is traced as the wave spreads", async () => {
+      await user.toggleBreakpoint("NEW := N || S");
+      await user.draw("IMAGE && C");
+      assert.equal(await user.legendOf("IMAGE && C"), "true 0 false 256");
+      await user.press("r");
+      assert.deepEqual(await where("IMAGE && C"), ["10, 3"]);
+      await user.press("r");
+      assert.deepEqual(await where("IMAGE && C"), ["9, 3", "10, 2", "10, 3", "10, 4", "11, 3"]);
+    });
+
+    await t.test("the context is a grid, and the markers count its elements", async () => {
+      await user.draw("IMAGE && !C");
+      const active = await where("ACTIF");
+      assert.deepEqual(active, await where("IMAGE && !C"));
+      assert.deepEqual(await user.texts(".marker"), [`${256 - active.length}`, `${active.length}`]);
+      const [idle, busy] = await Promise.all(
+        (await user.page.locator(".marker").all()).map((marker) => marker.boundingBox()));
+      assert.ok(idle.width > busy.width);
+    });
+
+    await t.test("each step shows its rule and what remains, forwards and backwards", async () => {
+      const step = async () => [await user.text(".kind.rule"), ...await user.texts(".remaining")];
+      const [rule, remaining] = await step();
+      assert.equal(rule, "where");
+      assert.match(remaining, /^begin NEW := N \|\| S \|\| E \|\| W elsewhere NEW := 0 end; while/);
+      await user.press("s");
+      await user.press("s");
+      assert.match(`${await step()}`, /^elsewhere,begin NEW := 0 end; while NEW do/);
+      await user.press("b");
+      await user.press("b");
+      assert.deepEqual(await step(), [rule, remaining]);
+    });
+
+    await t.test("the end has the component that a plain run prints, and counts", async () => {
+      await user.toggleBreakpoint("NEW := N || S");
+      await user.press("r");
+      const printed = fs.readFileSync(example("component-l.out"), "utf8").trim().split("\n");
+      assert.deepEqual(await where("IMAGE && C"), printed.flatMap((line, row) => line.split(",")
+        .flatMap((value, column) => (value === "1" ? [`${row}, ${column}`] : []))));
+      const turns = await user.line("C := C || NEW").locator(".count").innerText();
+      assert.ok(Number(turns) > 3);
+      await user.page.getByText("Profile").click();
+      assert.match((await user.texts("#lines tbody tr"))[0], RegExp(`while NEW do 256 ${turns} `));
+    });
+  }));
 
 await test("pictures of a variable", (t) => {
   bench.write("ramp.l", "A := POSITION * POSITION;\nB := A\n");
@@ -51,6 +103,13 @@ await test("pictures of a variable", (t) => {
       await user.set(picture.locator(".inspector .variable", { hasText: "A[2, 3]" }), "-5");
       assert.equal((await user.elementsOf("A"))["2, 3"].text, "-5");
       assert.equal(await user.valueOf("A"), "from -5 to 3481");
+    });
+
+    await t.test("a wrong expression stays to be mended", async () => {
+      await user.draw("A = 1");
+      assert.equal(await user.text("#data > .problem"), "Equality is written ==, as in C.");
+      assert.equal(await user.page.locator(".asker input").inputValue(), "A = 1");
+      assert.equal(await user.picture("A = 1").count(), 0);
     });
 
     await t.test("a wrong value is refused, and a right one is used by the program", async () => {

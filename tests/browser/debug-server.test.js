@@ -122,7 +122,7 @@ await test("a picture's expression means what it does in L", async () => {
     ...binaries.flatMap((one, index) => [
       `A ${one} B`, `A ${one} B ${binaries[(index * 5 + 3) % binaries.length]} POSITION`]),
     "B && A / B", "B ? A % B : -A", "!B + ~A - -B", "B > 0 ? 1 : B ? 2 : 3", "A & 0xFFFF0000",
-    "A * A * A", "ACTIF && (POSITION == B + 3)",
+    "A * A * A", "B == 0xFFFFFFFF", "POSITION % 012", "ACTIF && (POSITION == B + 3)",
   ]) {
     await set("X", expression);
     assert.deepEqual(await values(expression), await values("X"), expression);

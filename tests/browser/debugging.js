@@ -2,7 +2,10 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { fileURLToPath } from "node:url";
 import { drawn } from "./harness.js";
+
+export const example = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
 
 /** A running debugger, with what it has written to standard error. */
 export async function startDebugger({ paraml, folder }, options) {

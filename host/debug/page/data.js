@@ -18,14 +18,17 @@ export class DataView {
     this.#scope = scope;
     const input = field("An array or a predicate to draw");
     input.placeholder = "An array, or a predicate such as A > 0 && B";
-    const add = () => {
-      this.add(input.value.trim());
-      input.value = "";
-      input.blur();
+    const problem = element("p.problem");
+    const add = async () => {
+      problem.textContent = await this.add(input.value.trim());
+      if (!problem.textContent) {
+        input.value = "";
+        input.blur();
+      }
     };
     input.addEventListener("keydown", ({ key }) => key === "Enter" && add());
     this.node = element("div#data", element("div.asker", input, button("", "Draw it", add, "Draw")),
-                        this.#help, this.#gallery);
+                        problem, this.#help, this.#gallery);
     recall("pictures", expressions).forEach((expression) => this.#open(expression));
   }
 
@@ -37,25 +40,31 @@ export class DataView {
 
   /** @param {string} expression */
   #open(expression) {
-    const picture = new Picture(expression, this.#scope, () => {
-      picture.node.remove();
-      this.#pictures = this.#pictures.filter((other) => other !== picture);
-      this.#changed();
-    });
+    /** @type {Picture} */
+    const picture = new Picture(expression, this.#scope, () => this.#close(picture));
     this.#pictures.push(picture);
     this.#gallery.append(picture.node);
     this.#changed();
     return picture;
   }
 
-  /** @param {string} expression */
+  /** @param {Picture} picture */
+  #close(picture) {
+    picture.node.remove();
+    this.#pictures = this.#pictures.filter((other) => other !== picture);
+    this.#changed();
+  }
+
+  /** Gives the reason if it cannot be drawn, and else nothing. @param {string} expression */
   async add(expression) {
-    if (expression) {
-      const picture = this.#pictures.find((other) => other.expression === expression) ??
-        this.#open(expression);
-      await picture.refresh();
-      picture.node.scrollIntoView({ block: "nearest" });
+    const picture = this.#pictures.find((other) => other.expression === expression) ??
+      this.#open(expression);
+    await picture.refresh();
+    picture.node.scrollIntoView({ block: "nearest" });
+    if (picture.mistake) {
+      this.#close(picture);
     }
+    return picture.mistake;
   }
 
   /** Nothing is fetched for pictures that cannot be seen. */

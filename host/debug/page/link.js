@@ -10,7 +10,7 @@ async function post(question) {
 }
 
 /**
- * Throws the debugger's message if it refuses.
+ * Throws the debugger's message if it refuses. That is empty if the program has just moved on.
  * @template {keyof Questions} Name
  * @param {Name} name @param {Questions[Name][0]} details @returns {Promise<Questions[Name][1]>}
  */

@@ -48,9 +48,9 @@ const tabs = switcher(["Data", "Profile"], (tab) => {
   views.show([data.node, profile][tab]);
   data.refresh();
 });
-const variables = new VariablesPanel((expression) => {
+const variables = new VariablesPanel(async (expression) => {
   tabs.querySelector("button")?.click();
-  data.add(expression);
+  toolbar.complain(await data.add(expression));
 });
 const failures = field("Stop when an exception ends any process", "checkbox");
 

@@ -69,6 +69,11 @@ export class Picture {
     this.#followPointer();
   }
 
+  /** Why it has never been drawn, if that is known. */
+  get mistake() {
+    return this.#samples ? "" : `${this.#problem.textContent}`;
+  }
+
   /** @param {(view: View) => void} move */
   #change(move) {
     if (this.#view) {

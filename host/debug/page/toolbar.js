@@ -93,8 +93,10 @@ export class Toolbar {
 
   /** @param {string} text */
   complain(text) {
-    this.notice.textContent = text;
-    this.notice.classList.add("bad");
+    if (text) {
+      this.notice.textContent = text;
+      this.notice.classList.add("bad");
+    }
   }
 
   /** @param {State} state */
