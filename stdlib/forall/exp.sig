@@ -3,9 +3,11 @@ signature EXP_INTEGER =
 sig
   type whole
 
+  (* As in Int. *)
   val quot : whole * whole -> whole
   val rem : whole * whole -> whole
 
+  (* On the bits of the two's complement. *)
   val andb : whole * whole -> whole
   val orb : whole * whole -> whole
   val xorb : whole * whole -> whole
@@ -21,6 +23,7 @@ signature EXP_MATH =
 sig
   type number
 
+  (* As in Math, to the bit. *)
   val sqrt : number -> number
   val exp : number -> number
   val ln : number -> number
@@ -32,6 +35,7 @@ sig
   val atan2 : number * number -> number
   val pow : number * number -> number
 
+  (* As in Real. *)
   val realFloor : number -> number
   val realCeil : number -> number
   val realTrunc : number -> number
@@ -91,12 +95,15 @@ sig
   val toReal32 : 'a t -> Real32.real t
   val convert : 'b kind -> 'a t -> 'b t
 
+  (* As in Real. *)
   val floor : real t -> int t
   val ceil : real t -> int t
   val round : real t -> int t
 
   include EXP_INTEGER where type whole = int t
   include EXP_MATH where type number = real t
+
+  (* The same for Int32.int and for Real32.real. *)
   structure Wrapping : EXP_INTEGER where type whole = Int32.int t
   structure Single : EXP_MATH where type number = Real32.real t
 

@@ -53,6 +53,7 @@ sig
   val fromArray : 'a Exp.kind -> 'a plain -> 'a array
   val toArray : 'a array -> 'a plain
 
+  (* `indices` are the ranges of all its elements. `same` says if two names are of one array. *)
   val kind : 'a array -> 'a Exp.kind
   val shape : 'a array -> int each
   val indices : 'a array -> range each
@@ -86,6 +87,7 @@ sig
   (* All processes read, and then all write. *)
   val assign : 'a array * index each * 'a Exp.t -> statement
 
+  (* The element, as an expression. *)
   val at : 'a array * index each -> 'a Exp.t
 
   (* Any ML function of the indices, as an expression. It sees the arrays as its statement does. *)
@@ -147,9 +149,13 @@ sig
   datatype content = Bools | Int32s | Ints | Real32s | Reals
   val inspect : string -> {content : content, shape : int list, names : string list}
 
+  (* Into a new array, or one of the file's shape. Axes of extent 1 are dropped or added to fit. *)
   val load : 'a Exp.kind -> string -> 'a array
   val loadInto : 'a array * string -> unit
+
+  (* In the format of the path's ending; or as CSV, on standard output. *)
   val store : string * 'a values -> unit
+  val printTable : 'a values -> unit
 
   (* The palette spans the range, or else the values from the least to the greatest. *)
   val picture : string * {palette : palette, range : (real * real) option} * 'a values -> unit

@@ -75,7 +75,8 @@ struct
     sync (indices array) (fn point => assign (array, point, build point))
 
   fun new (kind : 'a Exp.kind, shape, hints) : 'a array =
-    wrap (InternalArray.new {kind = InternalExp.untyped kind, shape = shape, hints = hints})
+    wrap (onCells (fn () =>
+      InternalArray.new {kind = InternalExp.untyped kind, shape = shape, hints = hints}))
 
   fun zeros (kind : 'a Exp.kind) (shape : int each, layout : layout each) : 'a array =
     if length (toAxes shape) = length (toAxes layout) then new (kind, toAxes shape, toAxes layout)
@@ -190,13 +191,14 @@ struct
   fun greatest (values : 'a values) : (int each * 'a) option = locate InternalCollective.Max values
 
   val store = Values.store
+  val printTable = Values.printTable
   val picture = Values.picture
   val pictureRgb = Values.pictureRgb
   val inspect = Values.inspect
   fun loadInto (array : 'a array, path : string) : unit = Values.loadInto (core array, path)
 
   fun load (kind : 'a Exp.kind) (path : string) : 'a array =
-    wrap (Values.load (path, InternalExp.untyped kind, rank))
+    wrap (onCells (fn () => Values.load (path, InternalExp.untyped kind, rank)))
 end
 
 (* One ascription seals all four, so that they can share types. *)

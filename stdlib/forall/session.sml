@@ -16,7 +16,7 @@ sig
   val putsOffWrites : t -> bool
 
   (* For work that other processes do on the caller's behalf, and which it awaits. They see its
-     writes, and it then sees theirs. *)
+     writes, and it then sees theirs. The session also lets go of the arrays that it has used. *)
   val delegating : (unit -> 'a) -> 'a
 
   (* The mirrors of one array's pieces. They serve only while they are of the current session. *)

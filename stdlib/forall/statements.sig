@@ -11,6 +11,7 @@ sig
      raised before anything runs. *)
   exception Scope of string
 
+  (* Nothing; and each in turn. *)
   val skip : statement
   val seq : statement list -> statement
 

@@ -80,7 +80,8 @@ struct
     fn scope => foldr Core.Forall (body (Scope.withIndices (scope, names))) domain
 
   fun onCells (work : unit -> 'a) : 'a =
-    InternalSession.delegating work handle InternalEngine.Fault {cause, ...} => raise cause
+    InternalSession.delegating work
+    handle InternalEngine.Fault {cause, ...} => InternalRuntime.passOn cause
 
   fun run ({domain, names} : box, body : statement) : unit =
     let val statement = body (Scope.withIndices (Scope.outermost (), names))

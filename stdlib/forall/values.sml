@@ -107,6 +107,9 @@ struct
   fun store (path : string, values : 'a t) : unit =
     onCells (fn () => File.store (path, source values, orZero values))
 
+  fun printTable (values : 'a t) : unit =
+    onCells (fn () => File.print (source values, orZero values))
+
   fun picture (path : string, {palette : File.palette, range : (real * real) option}, values : 'a t)
       : unit =
     onCells (fn () =>

@@ -30,6 +30,11 @@ test_heat_with_no_inner_point() {
   has err usage
 }
 
+test_random_programs_under_stress() {
+  run 0 run --cells 2 --engine interp --stress --check-ir "$root/tests/forall/random.mlb" 1 20
+  is out 'most end'
+}
+
 # 8,191 foralls, of which only the outermost few may start processes.
 test_a_recursion_starts_few_processes() {
   cat >p.sml <<'ML'
@@ -42,7 +47,7 @@ val () = print (Int.toString (Forall.sum leaves) ^ "\n")
 ML
   run 0 run --simulate 4 --stats p.sml
   is out 8192
-  cat err
+  (($(awk '$1 == "T-net" { gsub(",", ""); print $2 }' err) < 2000)) || fail 'too many messages'
 }
 
 run_tests

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "lang/front/elaborate/decisions.hpp"
@@ -16,6 +17,28 @@ namespace paraml::front {
 namespace {
 
 constexpr std::size_t maxErrors = 20;
+
+/// Whether the types differ in that just one can be an `Exp.t`, where the other is a scalar.
+bool confusesExpWithValue(Type* expected, Type* found, const Conflict& conflict) {
+  for (const std::size_t part : std::views::reverse(conflict.path)) {
+    if (part >= std::min(resolve(expected)->parts.size(), resolve(found)->parts.size())) {
+      return false;
+    }
+    expected = resolve(expected)->parts[part];
+    found = resolve(found)->parts[part];
+  }
+  const auto is = [](Type* type, BuiltinSet kinds) {
+    type = resolve(type);
+    return type->kind == Type::Kind::Constructed && (setOf(type->name->builtin) & kinds) != 0;
+  };
+  const auto isScalar = [&](Type* type) {
+    return is(type, elementTypes | setOf(Builtin::Bool)) ||
+           (resolve(type)->isVariable() && (resolve(type)->overloads & setOf(Builtin::Exp)) == 0 &&
+            (resolve(type)->overloads != 0 || resolve(type)->equality));
+  };
+  return (is(expected, setOf(Builtin::Exp)) && isScalar(found)) ||
+         (is(found, setOf(Builtin::Exp)) && isScalar(expected));
+}
 
 }  // namespace
 
@@ -76,6 +99,11 @@ Problem Elaborator::mismatch(Type* expected, Type* found, const Conflict& confli
   Problem problem{Severity::Error, span,
                   fmt::format("type mismatch: {}{}", complaint,
                               TypePrinter(builtins_).contrast(expected, found, conflict))};
+  if (confusesExpWithValue(expected, found, conflict)) {
+    problem.message +=
+        "\n  an Exp.t is no ML value: make one with `Exp.int` or `Exp.real`, compare with `Exp.lt`"
+        "\n  or `Exp.eq`, and choose with `Exp.cond`";
+  }
   const auto note = [&](const Span* cause, const char* text) {
     const bool tellsMore = cause != nullptr && cause->start.line != 0 &&
                            (cause->start.file != span.start.file || cause->end <= span.begin ||

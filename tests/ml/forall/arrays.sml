@@ -64,9 +64,22 @@ val () = raises ("wrong rank", "Subscript", fn () => ForallN.at (four, [0]))
 val () = F.store ("line.csv", F.masked (F.elements line, fn i => Exp.lt (i, 3)))
 val () = check ("column", F.toList (F.load Exp.Int "line.csv") = [3, ~1, 4, 0, 0])
 val () = G.store ("plane.npy", G.elements plane)
-val () = check ("table", Forall3.toList (Forall3.load Exp.Int "plane.npy") = [rows])
+val () = check ("table", Forall3.toList (Forall3.load Exp.Int "plane.npy")
+                         = map (map (fn n => [n])) rows)
 val () = ignore (F.load Exp.Int "plane.npy") handle F.Format why => print (why ^ "\n")
-(* expect: plane.npy: it is 2 x 3, and the array has 1 axis *)
+(* expect: plane.npy: it has 2 x 3 elements, which an array of rank 1 cannot hold *)
 val () = G.picture ("plane.png", {palette = G.Heat, range = NONE}, G.elements plane)
 val () =
   check ("picture", Byte.bytesToString (BinIO.inputN (BinIO.openIn "plane.png", 4)) = "\137PNG")
+
+val () = G.loadInto (beside, "plane.npy")
+val () = check ("inspect", G.inspect "plane.npy" = {shape = [2, 3], content = G.Ints, names = []})
+val () = G.printTable (G.elements beside)
+(* expect: 1,2,3 *)
+(* expect: 4,5,6 *)
+
+fun rgb green =
+  G.pictureRgb ("rgb.png", {range = NONE},
+                {red = G.elements plane, green = green, blue = G.elements dealt})
+val () = rgb (G.elements beside)
+val () = raises ("unlike colours", "Size", fn () => rgb (G.over ((0, 0), (0, 0)) #1))

@@ -19,4 +19,7 @@ val _ = 1 + 1.0;
 (* stderr: exp-types.sml:18:13: error: type mismatch *)
 val _ = 1.0 = 1.0;
 (* stderr: exp-types.sml:20:9: error: type mismatch *)
+val count = size "abc"
+val _ = n + count;
+(* stderr: an Exp.t is no ML value: make one with `Exp.int` *)
 (* exit: 1 *)
