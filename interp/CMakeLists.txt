@@ -10,10 +10,11 @@ target_link_libraries(paraml_interp PUBLIC paraml_gc paraml_lang PRIVATE PkgConf
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   find_package(asmjit REQUIRED)
   target_link_libraries(paraml_interp PRIVATE asmjit::asmjit)
-  set_source_files_properties(machine.cpp PROPERTIES COMPILE_DEFINITIONS PARAML_NATIVE_ENGINE)
+  set_source_files_properties(machine.cpp kernel/machine_code.cpp
+                              PROPERTIES COMPILE_DEFINITIONS PARAML_NATIVE_ENGINE)
 else()
   get_target_property(sources paraml_interp SOURCES)
-  list(FILTER sources EXCLUDE REGEX "/interp/native/[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/interp/(native|kernel/x86)/[^/]*$")
   set_target_properties(paraml_interp PROPERTIES SOURCES "${sources}")
 endif()
 

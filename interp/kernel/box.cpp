@@ -6,6 +6,9 @@
 
 namespace paraml::interp::kernel {
 
+/// Stands for an empty buffer, since a gather may read the first element in place of any other.
+constexpr std::uint64_t noElements = 0;
+
 bool Box::assign(const Program& program, Integers extents, std::span<const View> views) {
   accesses_ = program.accesses;
   views_ = views;
@@ -73,7 +76,8 @@ Tile Box::tileAt(std::int64_t point, std::int64_t limit) {
     const View& view = views_[access.view];
     const auto start = reinterpret_cast<std::int64_t>(view.buffer);
     if (access.op == Op::Gather) {
-      cursors_[index] = {start, view.bytes >> access.width, 0};
+      const std::int64_t length = view.bytes >> access.width;
+      cursors_[index] = {length == 0 ? reinterpret_cast<std::int64_t>(&noElements) : start, length};
     } else {
       cursors_[index] = {(access.op == Op::Ramp ? 0 : start) + (view.offset << access.width),
                          (points_ == 1 ? 1 : view.strides[inner.strides]) << access.width,

@@ -81,7 +81,9 @@ class Builder {
   ValueId of(Op op, Values... operands) {
     return apply(op, std::array<ValueId, sizeof...(Values)>{operands...});
   }
-  ValueId integer(Kind kind, Range::Bound n) { return constant(kind, static_cast<std::uint64_t>(n)); }
+  ValueId integer(Kind kind, Range::Bound n) {
+    return constant(kind, static_cast<std::uint64_t>(n));
+  }
   ValueId real(Kind kind, double x);
   ValueId convert(Kind kind, ValueId value) { return of(conversionTo(kind), value); }
 

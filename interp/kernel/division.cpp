@@ -57,8 +57,8 @@ ValueId Builder::divideByVariable(Op op, ValueId x, ValueId y) {
   if (op == Op::Rem) {
     return remainder;
   }
-  const ValueId roundedUp = of(Op::And, of(Op::NotEqual, remainder, zero),
-                               of(Op::Less, of(Op::Xor, remainder, y), zero));
+  const ValueId roundedUp =
+      of(Op::And, of(Op::NotEqual, remainder, zero), of(Op::Less, of(Op::Xor, remainder, y), zero));
   return op == Op::Div ? of(Op::Subtract, quotient, convert(kind, roundedUp))
                        : of(Op::Select, roundedUp, of(Op::Add, remainder, y), remainder);
 }

@@ -162,8 +162,8 @@ std::optional<Kind> resultOf(Op op, std::span<const Kind> operands) {
     return std::nullopt;
   }
   const Kind kind = operands.back();
-  const bool agree = op == Op::Select ? operands[0] == Kind::Bool && operands[1] == kind
-                                      : operands[0] == kind;
+  const bool agree =
+      op == Op::Select ? operands[0] == Kind::Bool && operands[1] == kind : operands[0] == kind;
   if (!agree || !takes(op, kind)) {
     return std::nullopt;
   }

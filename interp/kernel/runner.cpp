@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "interp/kernel/evaluator.hpp"
+
 namespace paraml::interp::kernel {
 namespace {
 
@@ -12,20 +14,14 @@ constexpr std::size_t cacheBytes = std::size_t{32} << 20U;
 
 }  // namespace
 
-Target bestTarget() {
-  return Target::Portable;
-}
-
 struct Runner::Entry {
-  Entry(std::string_view code, Program decoded)
-      : code(code), program(std::move(decoded)), evaluator(program) {}
-
   std::string code;
   Program program;
-  Evaluator evaluator;
+  std::optional<Compiled> compiled;
+  std::optional<Evaluator> evaluator;
 };
 
-Runner::Runner(Target /*target*/) {}
+Runner::Runner(Target target) : target_(target) {}
 
 Runner::~Runner() = default;
 
@@ -35,9 +31,10 @@ const Program* Runner::select(std::string_view kernel) {
     return nullptr;
   }
   kernel_ = *parts;
-  if (cachedBytes_ > cacheBytes) {
+  if (cachedBytes_ + workspace_.codeBytes > cacheBytes) {
     entries_.clear();
     cachedBytes_ = 0;
+    workspace_.codeBytes = 0;
   }
   auto found = entries_.find(kernel_.hash);
   if (found == entries_.end() || found->second->code != kernel_.code) {
@@ -45,7 +42,10 @@ const Program* Runner::select(std::string_view kernel) {
     if (!program) {
       return nullptr;
     }
-    auto entry = std::make_unique<Entry>(kernel_.code, std::move(*program));
+    auto entry = std::make_unique<Entry>(Entry{std::string(kernel_.code), std::move(*program)});
+    if (target_ != Target::Portable) {
+      entry->compiled.emplace(target_, entry->program, workspace_);
+    }
     found = entries_.insert_or_assign(kernel_.hash, std::move(entry)).first;
     cachedBytes_ += sizeof(Entry) + 3 * kernel_.code.size();
   }
@@ -66,7 +66,11 @@ std::optional<Piece> Runner::run(Integers extents, std::span<const View> views,
   }
   const std::int64_t end = endOfPiece(first);
   Tally tally;
-  evaluate(first, end, tally);
+  const std::int64_t reached =
+      entry_->compiled ? entry_->compiled->run(kernel_, box_, first, end, tally) : first;
+  if (reached < end) {
+    evaluate(reached, end, tally);
+  }
   return Piece{tally.fault, tally.flagged, end == box_.points() ? 0 : end,
                callFuel + (end - first) * program.fuelPerPoint + tally.turns * program.fuelPerTurn};
 }
@@ -88,20 +92,14 @@ std::int64_t Runner::endOfPiece(std::int64_t first) const {
 }
 
 void Runner::evaluate(std::int64_t point, std::int64_t end, Tally& tally) {
-  Evaluator& evaluator = entry_->evaluator;
-  evaluator.prepare(kernel_, end - point, scratch(evaluator.scratchBytes()));
+  Evaluator& evaluator =
+      entry_->evaluator ? *entry_->evaluator : entry_->evaluator.emplace(entry_->program);
+  evaluator.prepare(kernel_, end - point, workspace_.stage.atLeast(evaluator.scratchBytes()));
   while (point < end) {
     const Tile tile = box_.tileAt(point, std::min(end - point, evaluator.blockPoints()));
     evaluator.run(tile, point, tally);
     point += tile.points();
   }
-}
-
-std::byte* Runner::scratch(std::size_t bytes) {
-  if (scratch_.size() * sizeof(Line) <= bytes) {
-    scratch_.resize(bytes / sizeof(Line) + 1);
-  }
-  return scratch_.front().bytes;
 }
 
 }  // namespace paraml::interp::kernel

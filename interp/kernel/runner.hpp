@@ -12,15 +12,11 @@
 #include <vector>
 
 #include "interp/kernel/box.hpp"
-#include "interp/kernel/evaluator.hpp"
+#include "interp/kernel/compiled.hpp"
 #include "interp/kernel/program.hpp"
 #include "interp/kernel/tile.hpp"
 
 namespace paraml::interp::kernel {
-
-enum class Target : std::uint8_t { Portable, Avx2, Avx512 };
-
-Target bestTarget();
 
 struct Piece {
   std::optional<Fault> fault;
@@ -40,25 +36,25 @@ class Runner {
   /// Runs the piece that starts at point `first`. Nothing if a view does not fit its buffer.
   std::optional<Piece> run(Integers extents, std::span<const View> views, std::int64_t first);
 
+  /// The machine code that has been made since the cache was last emptied.
+  std::size_t codeBytes() const { return workspace_.codeBytes; }
+
   /// Room for a caller's views.
   std::vector<View> views;
 
  private:
   struct Entry;
-  struct alignas(64) Line {
-    std::byte bytes[64];
-  };
 
   std::int64_t endOfPiece(std::int64_t first) const;
   void evaluate(std::int64_t point, std::int64_t end, Tally& tally);
-  std::byte* scratch(std::size_t bytes);
 
+  Target target_;
+  Compiled::Workspace workspace_;
   std::unordered_map<std::uint64_t, std::unique_ptr<Entry>> entries_;
   std::size_t cachedBytes_ = 0;
   Entry* entry_ = nullptr;
   Encoded kernel_{};
   Box box_;
-  std::vector<Line> scratch_;
 };
 
 }  // namespace paraml::interp::kernel
