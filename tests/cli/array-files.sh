@@ -16,7 +16,8 @@ convert() {
 convert_each() {
   local number=0 text words=()
   for text in "${@:3}"; do
-    printf '%b' "$text" >$((++number))."$2"
+    number=$((number + 1))
+    printf '%b' "$text" >"$number.$2"
     words+=(and "$1" rows "$number.$2" "$number-back.csv")
   done
   convert "${words[@]:1}"
@@ -63,7 +64,9 @@ test_utf16_and_pipes() {
       iconv -f UTF-8 -t "UTF-16$order" >"$order.txt"
   done
   convert int cyclic LE.txt LE.tsv and int columns BE.txt BE.tsv
-  cmp plain.tsv LE.tsv && cmp plain.tsv BE.tsv || fail 'UTF-16 is misread'
+  for order in LE BE; do
+    cmp plain.tsv "$order.tsv" || fail "UTF-16$order is misread"
+  done
   echo 'val () = print (Int.toString (Forall2.sum (Forall2.load Exp.Int "/dev/stdin")))' >sum.sml
   run 0 run sum.sml < <(cat plain.tsv)
   has out 1800030000
