@@ -8,6 +8,21 @@
 #include <utility>
 
 namespace paraml::interp::basis {
+namespace {
+
+Int writeAll(int descriptor, Int offset, std::string_view bytes) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const Int written =
+        outcome::of(pwrite(descriptor, bytes.data() + done, bytes.size() - done, offset + done));
+    if (written < 0 && written != -EINTR) {
+      return written;
+    }
+    done += std::max<Int>(written, 0);
+  }
+  return 0;
+}
+
+}  // namespace
 
 Int Draft::begin(const std::string& path) {
   std::error_code error;
@@ -39,15 +54,26 @@ Int Draft::begin(const std::string& path) {
   return 0;
 }
 
-Int Draft::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const Int written = outcome::of(::write(descriptor_, bytes.data(), bytes.size()));
-    if (written < 0 && written != -EINTR) {
-      return written;
-    }
-    bytes.remove_prefix(std::max<Int>(written, 0));
+void Draft::reserve(Int bytes) const {
+  fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, bytes);
+}
+
+Int Draft::write(std::string_view bytes) {
+  return writeAll(descriptor_, std::exchange(size_, size_ + bytes.size()), bytes);
+}
+
+std::string Draft::localPath() const {
+  return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(descriptor_);
+}
+
+Int Draft::writeAt(const std::string& path, Int offset, std::string_view bytes) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) {
+    return outcome::lastError();
   }
-  return 0;
+  const Int result = writeAll(descriptor, offset, bytes);
+  const Int closing = outcome::of(close(descriptor));
+  return result != 0 ? result : closing;
 }
 
 Int Draft::commit(bool durably) {

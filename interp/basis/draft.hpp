@@ -22,7 +22,14 @@ class Draft final : public gc::External {
 
   /// Only a regular file that may be written is replaced, and it keeps its permissions.
   Int begin(const std::string& path);
-  Int write(std::string_view bytes) const;
+
+  /// Only a hint, which not every file system takes.
+  void reserve(Int bytes) const;
+  Int write(std::string_view bytes);
+
+  /// A path to the draft that holds only on this machine, for other processes to `writeAt`.
+  std::string localPath() const;
+  static Int writeAt(const std::string& path, Int offset, std::string_view bytes);
 
   /// Waits for the disk if `durably`, or if there is an old file to lose.
   Int commit(bool durably);
@@ -32,6 +39,7 @@ class Draft final : public gc::External {
   std::filesystem::path path_;
   std::string ownPath_;  ///< Empty unless that file is there
   int descriptor_ = -1;
+  Int size_ = 0;
   bool replaces_ = false;
 };
 

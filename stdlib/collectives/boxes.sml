@@ -21,6 +21,12 @@ sig
   (* The view of the calling cell's piece. *)
   val piece : InternalArray.t -> InternalMoves.view
 
+  (* Whether each piece is one run of the array's positions. *)
+  val isInRuns : InternalArray.t -> bool
+
+  (* Whether the array has an element at each point of the domain. *)
+  val covers : InternalArray.t * InternalEngine.domain -> bool
+
   (* The indices of each process of a domain that has this rank, as terms. *)
   val indices : int -> InternalTerm.t list
 
@@ -128,6 +134,20 @@ struct
     in
       Moves.dense ((!data, 0),
                    replace (InternalArray.shape array, InternalArray.axis array, #count rows))
+    end
+
+  fun isInRuns (array : InternalArray.t) : bool =
+    let val {parts, cyclic, ...} = InternalArray.cut array
+        val outer = List.take (InternalArray.shape array, InternalArray.axis array)
+    in parts = 1 orelse not cyclic andalso Moves.volume outer = 1
+    end
+
+  fun covers (array : InternalArray.t, domain : InternalEngine.domain) : bool =
+    let fun spans (extent, {first, count}) = first >= 0 andalso count <= extent - first
+    in
+      length domain = length (InternalArray.shape array) andalso
+      (ListPair.all spans (InternalArray.shape array, domain) orelse
+       List.exists (fn {count, ...} => count = 0) domain)
     end
 
   fun indices (rank : int) : Term.t list = List.tabulate (rank, Term.make o Term.Index)

@@ -84,8 +84,9 @@ struct
   fun pack (over : over) (terms : Term.t list) : InternalArray.t list =
     InternalPacking.pack (source over, maskOf over, terms)
 
-  fun custom ({mask, ...} : over, starts, yield) (monoid, write) =
-    Custom.fold {monoid = monoid, write = write, yield = yield, mask = mask, starts = starts}
+  fun custom ({domain, mask, ...} : over, starts, yield) (monoid, write) =
+    Custom.fold {monoid = monoid, write = write, yield = yield, domain = domain, mask = mask,
+                 starts = starts}
 
   fun reduceWith (over : over) (monoid : 'a monoid) : 'a =
     Custom.value monoid

@@ -9,6 +9,7 @@ sig
 
   type 'a state
   val fold : {monoid : 'a monoid, write : 'a write, yield : InternalFold.yield,
+              domain : InternalEngine.domain,
               mask : InternalTerm.t option, starts : InternalTerm.t option}
              -> 'a state InternalFold.t
 
@@ -153,8 +154,9 @@ struct
     end
 
   fun fold {monoid as {combine, terms, ...} : 'a monoid, write : 'a write, yield : Fold.yield,
+            domain : InternalEngine.domain,
             mask : InternalTerm.t option, starts : InternalTerm.t option} : 'a state Fold.t =
-    {inputs = {values = map (Fold.masked (mask, 0w0)) terms, mask = mask, starts = starts},
+    {inputs = {values = map (Fold.guarded (domain, mask)) terms, mask = mask, starts = starts},
      outputs = map InternalTerm.kind terms,
      start = fn first => {past = first, nodes = []},
      absorb = absorb monoid,

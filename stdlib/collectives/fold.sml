@@ -32,4 +32,12 @@ struct
     | SOME mask =>
         InternalTerm.make (InternalTerm.Choose
           (mask, term, InternalTerm.make (InternalTerm.Constant (InternalTerm.kind term, bits))))
+
+  (* A term that cannot fault where the mask is false. An array's own elements are read in place. *)
+  fun guarded (domain : InternalEngine.domain, mask : InternalTerm.t option) term =
+    case InternalBoxes.unmarked term of
+      InternalTerm.Read (array, indices) =>
+        if InternalBoxes.areOwn indices andalso InternalBoxes.covers (array, domain) then term
+        else masked (mask, 0w0) term
+    | _ => masked (mask, 0w0) term
 end

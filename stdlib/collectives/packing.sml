@@ -60,7 +60,7 @@ struct
                   0 (kinds, ListPair.zip (values, scratch)))
       fun work rank portion =
         collect (rank, sumOver (portion, active)) (#blocks portion o packBlock)
-      val values = map (Fold.masked (SOME mask, 0w0)) terms
+      val values = map (Fold.guarded (#domain source, SOME mask)) terms
     in
       #1 (hd (Sweep.run (source, {values = values, mask = SOME mask, starts = NONE}) work))
     end

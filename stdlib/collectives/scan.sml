@@ -24,26 +24,14 @@ struct
      whose pieces are not their points is then filled from that. *)
   type output = {array : Array.t, blends : bool, given : {array : Array.t, masked : bool} option}
 
-  fun check (domain : InternalEngine.domain, array) =
-    let fun covers (extent, {first, count}) = first >= 0 andalso first + count <= extent
-    in
-      if ListPair.allEq covers (Array.shape array, domain) then ()
-      else if length domain = length (Array.shape array) andalso
-              List.exists (fn {count, ...} => count = 0) domain then ()
-      else raise Subscript
-    end
-
   fun isAligned (domain : InternalEngine.domain, array) =
     let
-      val (shape, {parts, cyclic, ...}) = (Array.shape array, Array.cut array)
-      val isPlain =
-        not cyclic andalso
-        (case List.find (fn extent => extent > 1) shape of
-           SOME extent => parts = Int.min (extent, Cell.count ())
-         | NONE => true) andalso
-        (parts = 1 orelse List.all (fn extent => extent = 1) (List.take (shape, Array.axis array)))
+      val shape = Array.shape array
+      val extent = getOpt (List.find (fn extent => extent > 1) shape, 1)
     in
-      isPlain andalso domain = map (fn extent => {first = 0, count = extent}) shape
+      domain = map (fn extent => {first = 0, count = extent}) shape andalso
+      Boxes.isInRuns array andalso
+      #parts (Array.cut array) = #parts (InternalCut.new {extent = extent, cyclic = false})
     end
 
   fun outputFor (domain : InternalEngine.domain, mask) (kind, target) : output =
@@ -52,9 +40,10 @@ struct
         {array = Array.new {kind = kind, shape = map #count domain, hints = []}, blends = false,
          given = given}
       fun fill (array, masked) =
-        (if Array.kind array = kind then check (domain, array) else raise Domain;
-         if isAligned (domain, array) then {array = array, blends = masked, given = NONE}
-         else fresh (SOME {array = array, masked = masked}))
+        if Array.kind array <> kind then raise Domain
+        else if not (Boxes.covers (array, domain)) then raise Subscript
+        else if isAligned (domain, array) then {array = array, blends = masked, given = NONE}
+        else fresh (SOME {array = array, masked = masked})
     in
       case target of
         New => fresh NONE

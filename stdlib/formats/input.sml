@@ -21,6 +21,11 @@ sig
   val require : t -> {shape : int list, bytes : IntInf.int} -> unit
   val truncated : t -> int list -> 'a
 
+  (* A way for any cell to read the rest of a regular file itself, from so many bytes on. It gives
+     false unless the file's path leads to the very same file there. `skip` passes such bytes. *)
+  val share : t -> (int * (t -> unit) -> bool) option
+  val skip : t * int -> unit
+
   val showShape : int list -> string
 
   (* What a format finds in a file. `fill` is for an array of that kind, and of a shape that has the
@@ -118,7 +123,7 @@ struct
       else unread (input, Substring.full start)
     end
 
-  fun reading (path : string) (use : t -> 'a) : 'a =
+  fun opening path use =
     let
       val file = File.openFile (path, File.Read, "load")
       fun work () =
@@ -127,16 +132,38 @@ struct
           val size =
             Option.mapPartial (fn {atEnd, ...} => Option.filter (fn size => size > 0) (atEnd ()))
                                        (File.Raw.positions file)
-          val input = {path = path, file = file, size = size, offset = ref 0,
-                       pending = ref (Substring.full ""), wide = ref NONE}
         in
-          passMark input; use input
+          use {path = path, file = file, size = size, offset = ref 0,
+               pending = ref (Substring.full ""), wide = ref NONE}
         end
         handle cause as OS.SysErr _ => raise IO.Io {name = path, function = "load", cause = cause}
     in
       (work () handle failure => (File.close (file, "load"); raise failure))
       before File.close (file, "load")
     end
+
+  fun reading (path : string) (use : t -> 'a) : 'a =
+    opening path (fn input => (passMark input; use input))
+
+  fun position ({offset, pending, ...} : t) = !offset - Substring.size (!pending)
+
+  fun skip (input as {offset, pending, ...} : t, bytes : int) : unit =
+    (offset := position input + bytes; pending := Substring.full "")
+
+  fun identity path =
+    SOME (OS.FileSys.fileId path, OS.FileSys.fileSize path, OS.FileSys.modTime path)
+    handle OS.SysErr _ => NONE
+
+  fun share (input as {path, size, wide, ...} : t) : (int * (t -> unit) -> bool) option =
+    case (size, !wide, identity path) of
+      (SOME _, NONE, own as SOME _) =>
+        let val start = position input
+        in
+          SOME (fn (bytes, use) =>
+            identity path = own andalso OS.FileSys.access (path, [OS.FileSys.A_READ]) andalso
+            opening path (fn input => (skip (input, start + bytes); use input; true)))
+        end
+    | _ => NONE
 
   fun showShape (shape : int list) : string = String.concatWith " x " (map Int.toString shape)
 

@@ -4,9 +4,9 @@ sig
   val magic : string
 
   (* A complex number is `paired`: two of the encoding's. *)
-  val read : InternalFormatInput.t
-             -> {encoding : InternalBinaryNumbers.encoding, paired : bool, fortran : bool,
-                 shape : int list}
+  type t = {encoding : InternalBinaryNumbers.encoding, paired : bool, fortran : bool,
+            shape : int list}
+  val read : InternalFormatInput.t -> t
 
   val make : InternalKind.t * int list -> string
 end
@@ -16,6 +16,8 @@ struct
   structure Binary = InternalBinaryNumbers
   structure Input = InternalFormatInput
   structure Kind = InternalKind
+
+  type t = {encoding : Binary.encoding, paired : bool, fortran : bool, shape : int list}
 
   val magic : string = "\147NUMPY"
 
@@ -101,7 +103,7 @@ struct
 
   val mostAxes = 64
 
-  fun read (input : Input.t) =
+  fun read (input : Input.t) : t =
     let
       fun take count =
         let val bytes = Input.read (input, count)

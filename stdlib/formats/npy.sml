@@ -10,6 +10,7 @@ struct
   structure Array = InternalArray
   structure Binary = InternalBinaryNumbers
   structure Boxes = InternalBoxes
+  structure Header = InternalNpyHeader
   structure Input = InternalFormatInput
   structure Kind = InternalKind
   structure Moves = InternalMoves
@@ -31,45 +32,91 @@ struct
       fn axes => List.revAppend (List.take (axes, reversed), List.drop (axes, reversed))
     end
 
-  fun read (input : Input.t, wanted : Kind.t option) : Input.contents =
+  (* Reads some of the file's elements, which are next in the input. *)
+  fun readRun ({encoding as {width, ...}, paired, fortran, shape} : Header.t, array)
+              (run : Transfer.run) input =
     let
-      val {encoding as {width, ...}, paired, fortran, shape} = InternalNpyHeader.read input
-      val shape = if paired then shape @ [2] else if null shape then [1] else shape
-      val kind = getOpt (wanted, Binary.kindOf encoding)
+      val kind = Array.kind array
       val size = (if fortran then fortranBlockBytes else Transfer.slabBytes)
                  div Int.max (width, Kind.width kind)
-
-      fun fill array =
+      fun turn axes = reorder (fortran, paired, Array.shape array) axes
+      val stored = turn (Array.shape array)
+      fun block backlog {first = skipped, count} =
         let
-          fun turn axes = reorder (fortran, paired, Array.shape array) axes
-          val stored = turn (Array.shape array)
-          fun block backlog (run as {first, count}) =
-            let
-              val bytes = Input.read (input, count * width)
-              val elements =
-                if String.size bytes < count * width then Input.truncated input shape
-                else Binary.decode (input, encoding, kind)
-                                   (bytes,
-                                    fn index => turn (Moves.indicesAt stored (first + index)))
-              fun put (position, box) =
-                Transfer.put backlog
-                  (array, turn box, {buffer = elements, offset = position - first,
-                                     strides = turn (Moves.strides (Boxes.extents box))})
-            in
-              app put (Boxes.ofRun (stored, run))
-            end
+          val (first, bytes) = (#first run + skipped, Input.read (input, count * width))
+          fun indicesOf index = turn (Moves.indicesAt stored (first + index))
+          val elements = if String.size bytes < count * width then Input.truncated input shape
+                         else Binary.decode (input, encoding, kind) (bytes, indicesOf)
+          fun put (position, box) =
+            Transfer.put backlog
+              (array, turn box, {buffer = elements, offset = position - first,
+                                 strides = turn (Moves.strides (Boxes.extents box))})
         in
-          InternalBacklog.within (Boxes.eachRun {count = Moves.volume stored, size = size} o block)
+          app put (Boxes.ofRun (stored, {first = first, count = count}))
         end
     in
+      InternalBacklog.within (Boxes.eachRun {count = #count run, size = size} o block)
+    end
+
+  (* A cell that sees the file reads a part of it, which is most often its own piece. That saves two
+     copies. The caller reads the parts of the others. *)
+  fun fill (input, header as {encoding = {width, ...}, ...} : Header.t) array =
+    let
+      val volume = Moves.volume (Array.shape array)
+      val (read, {extent, parts, ...}) = (readRun (header, array), Array.cut array)
+      fun start share cell =
+        let
+          val {first, count, ...} =
+            InternalCut.part ({extent = extent, parts = parts, cyclic = false}, cell)
+          val run = {first = first * (volume div extent), count = count * (volume div extent)}
+        in
+          (run, Process.on cell Process.spawn (fn () => share (#first run * width, read run)))
+        end
+      fun finish (run, reader) =
+        if Process.result reader then Input.skip (input, #count run * width) else read run input
+    in
+      case if volume * width > Transfer.slabBytes then Input.share input else NONE of
+        SOME share => Process.scope (fn () => app finish (List.tabulate (parts, start share)))
+      | NONE => read {first = 0, count = volume} input
+    end
+
+  fun read (input : Input.t, wanted : Kind.t option) : Input.contents =
+    let
+      val header as {encoding, paired, shape, ...} = Header.read input
+      val shape = if paired then shape @ [2] else if null shape then [1] else shape
+    in
       Input.require input
-        {shape = shape, bytes = foldl op* (IntInf.fromInt width) (map IntInf.fromInt shape)};
-      {kind = kind, shape = shape, names = [], flat = false, fill = fill}
+        {shape = shape, bytes = foldl op* 1 (map IntInf.fromInt (#width encoding :: shape))};
+      {kind = getOpt (wanted, Binary.kindOf encoding), shape = shape, names = [], flat = false,
+       fill = fill (input, header)}
+    end
+
+  fun bytesOf array = Kind.width (Array.kind array) * Moves.volume (Array.shape array)
+
+  (* Gives whether all cells could write their pieces themselves, which saves three copies. *)
+  fun writePieces (output, array, start) =
+    let
+      val (share, {extent, parts, ...}) = (Output.share output, Array.cut array)
+      val rowBytes = bytesOf array div extent
+      fun write () =
+        let val {rows, data, ...} = valOf (Array.piece array)
+        in share (start + #first rows * rowBytes, InternalBuffer.bytes (!data))
+        end
+      fun onCell cell = Process.on cell Process.spawn write
+    in
+      List.all (fn wrote => wrote) (Process.results (List.tabulate (parts, onCell)))
     end
 
   fun write (output : Output.t, array : Array.t) : unit =
-    (Output.write output (InternalNpyHeader.make (Array.kind array, Array.shape array));
-     Output.stream {array = array, size = Transfer.slabBytes div Kind.width (Array.kind array),
-                    costly = false, encode = InternalBuffer.bytes o #2,
-                    emit = Output.writeBytes output})
+    let val header = Header.make (Array.kind array, Array.shape array)
+    in
+      Output.reserve (output, size header + bytesOf array);
+      Output.write output header;
+      if bytesOf array > Transfer.slabBytes andalso Boxes.isInRuns array andalso
+         writePieces (output, array, size header)
+      then ()
+      else Output.stream {array = array, costly = false,
+                          size = Transfer.slabBytes div Kind.width (Array.kind array),
+                          encode = InternalBuffer.bytes o #2, emit = Output.writeBytes output}
+    end
 end

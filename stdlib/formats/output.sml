@@ -5,8 +5,13 @@ sig
   val writing : string -> (t -> unit) -> unit
   val refuse : t -> string -> 'a
 
+  (* A file whose size is known is written faster. *)
+  val reserve : t * int -> unit
   val write : t -> string -> unit
   val writeBytes : t -> Word8Array.array -> unit
+
+  (* A way for any cell to write bytes at an offset itself. It gives false on another machine. *)
+  val share : t -> int * Word8Array.array -> bool
 
   (* Cuts an array into runs of `size` elements, has cells encode each, and gives the results to
      `emit` in order. `costly` work is dealt to all cells, and other work goes to the elements. *)
@@ -49,11 +54,33 @@ struct
   fun refuse ({path, ...} : t) (cause : string) : 'a =
     raise InternalFormatInput.Format (path ^ ": " ^ cause)
 
+  fun reserve ({draft, ...} : t, bytes : int) : unit =
+    (_prim "draft_reserve" : draft * int -> unit) (draft, bytes)
+
   fun write ({path, draft} : t) (text : string) : unit =
     ignore (checked path ((_prim "draft_write" : draft * string -> int) (draft, text)))
 
   fun writeBytes (output : t) (bytes : Word8Array.array) : unit =
     write output (InternalUnsafe.cast bytes)
+
+  val writeAt = _prim "draft_write_at" : string * int * Word8Array.array * int * int -> int
+  val writtenAtOnce = 4 * 1024 * 1024
+
+  fun identity path = SOME (OS.FileSys.fileId path) handle OS.SysErr _ => NONE
+
+  fun share ({path, draft} : t) : int * Word8Array.array -> bool =
+    let
+      val alias = (_prim "draft_local_path" : draft -> string) draft
+      val own = identity alias
+      fun writeRun (offset, bytes) {first, count} =
+        ignore (checked path (writeAt (alias, offset + first, bytes, first, count)))
+    in
+      fn request as (_, bytes) =>
+        isSome own andalso identity alias = own andalso
+        (InternalBoxes.eachRun {count = Word8Array.length bytes, size = writtenAtOnce}
+                               (writeRun request);
+         true)
+    end
 
   fun ownerOf (array, position) =
     InternalCut.owner (Array.cut array,

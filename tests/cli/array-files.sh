@@ -161,6 +161,15 @@ test_numpy_both_ways() {
   "$python" "$peer" check || fail 'NumPy reads other values'
 }
 
+test_a_file_that_only_the_caller_sees() {
+  "$python" -c 'import numpy; numpy.save("in.npy", numpy.arange(100000))'
+  echo 'val () = Forall.store ("out.csv", Forall.elements (Forall.load Exp.Int "/dev/stdin"))' >copy.sml
+  run 0 run --cells 3 copy.sml <in.npy
+  cmp out.csv <(seq 0 99999) || fail 'wrong values'
+  run 1 run --cells 3 copy.sml < <(head -c 500000 in.npy)
+  has err 'its header promises 100000 elements'
+}
+
 test_numpy_files_that_are_refused() {
   "$python" - <<'PYTHON'
 import numpy as np

@@ -58,9 +58,23 @@ Value beginDraft(PrimitiveCall& call, std::string_view name) {
   return result < 0 ? outcome::failure(result) : call.heap->makeExternal(std::move(draft));
 }
 
+void reserveDraft(Value draft, Int bytes) {
+  draftOf(draft).reserve(bytes);
+}
+
 Int writeDraft(PrimitiveCall& call, Value draft, std::string_view bytes) {
   chargeBytes(call, bytes.size());
   return draftOf(draft).write(bytes);
+}
+
+Value localPath(PrimitiveCall& call, Value draft) {
+  return call.heap->makeString(draftOf(draft).localPath());
+}
+
+Int writeAt(PrimitiveCall& call, std::string_view path, Int offset, std::string_view bytes,
+            Int first, Int count) {
+  chargeBytes(call, count);
+  return Draft::writeAt(systemPath(call, path), offset, bytes.substr(first, count));
 }
 
 Int commitDraft(Value draft) {
@@ -111,7 +125,10 @@ void addFilePrimitives(PrimitiveTable& table) {
   table["descriptor_read_at"] = adapt<readAt>;
   table["text_from_utf16"] = adapt<fromUtf16>;
   table["draft_begin"] = adapt<beginDraft>;
+  table["draft_reserve"] = adapt<reserveDraft>;
   table["draft_write"] = adapt<writeDraft>;
+  table["draft_local_path"] = adapt<localPath>;
+  table["draft_write_at"] = adapt<writeAt>;
   table["draft_commit"] = adapt<commitDraft>;
   table["draft_discard"] = adapt<discardDraft>;
   table["zlib_deflate"] = adapt<deflatePart>;
