@@ -22,6 +22,12 @@ Word shareKeep(PrimitiveCall& call) {
   return unit;
 }
 
+/// Takes the bytes of a share that this node has been given.
+Word shareWeigh(PrimitiveCall& call) {
+  cellOf(call).keepOutsideHeap(call.integer(0));
+  return unit;
+}
+
 Word shareKept(PrimitiveCall& call) {
   return cellOf(call).forms().kept(nameAt<FormName>(call, 0)).bits();
 }
@@ -60,6 +66,7 @@ void addSharePrimitives(interp::PrimitiveTable& table) {
   table.insert({
       {"share_new", shareNew},
       {"share_keep", shareKeep},
+      {"share_weigh", shareWeigh},
       {"share_kept", shareKept},
       {"share_hash", shareHash},
       {"private_ref_new", privateRefNew},

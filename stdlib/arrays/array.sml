@@ -29,7 +29,9 @@ struct
      else foldl op* (InternalKind.width kind) shape)
     handle Overflow => raise Size
 
-  fun new {kind : InternalKind.t, shape : int list, hints : hint list} : t =
+  type request = {kind : InternalKind.t, shape : int list, hints : hint list}
+
+  fun make buffer ({kind, shape, hints} : request) : t =
     let
       val bytes = bytesOf (kind, shape)
       val (axis, cut) = chooseCut (shape, hints)
@@ -38,7 +40,7 @@ struct
       fun allocate part () =
         let
           val rows = Cut.part (cut, part)
-          val data = Buffer.zeros (kind, #count rows * perRow)
+          val data = buffer (kind, #count rows * perRow)
         in
           keep (name, InternalRuntime.Box {rows = rows, data = ref data, spare = ref NONE},
                 Word8Array.length (Buffer.bytes data))
@@ -48,6 +50,12 @@ struct
       ignore (Process.results (List.tabulate (#parts cut, start)));
       {name = name, kind = kind, shape = shape, axis = axis, cut = cut}
     end
+
+  fun new (request : request) : t = make Buffer.zeros request
+  fun blank (request : request) : t = make Buffer.new request
+
+  fun adopt (array as {kind, shape, ...} : t) : t =
+    ((_prim "share_weigh" : int -> unit) (bytesOf (kind, shape)); array)
 
   fun kind (array : t) : InternalKind.t = #kind array
   fun shape (array : t) : int list = #shape array

@@ -26,7 +26,7 @@ struct
         let
           val next = ref (Ranks.scan (rank, counts) op+ count - count)
           val total = Ranks.reduce (rank, counts) 0 op+ count
-          fun new kind = InternalArray.new {kind = kind, shape = [valOf total], hints = []}
+          fun new kind = InternalArray.blank {kind = kind, shape = [valOf total], hints = []}
           val arrays = Ranks.broadcast (rank, made) 0 (fn () => map new kinds)
           val room = Int.min (count, Sweep.blockSize) + 1
           val scratch = map (fn kind => (InternalBuffer.new (kind, room), 0)) kinds
@@ -41,6 +41,9 @@ struct
            Backlog.within (fn backlog => produce {scratch = scratch, append = append backlog}))
         end
     end
+
+  fun arraysOf (answers : (InternalArray.t list * 'r) list) =
+    map InternalArray.adopt (#1 (hd answers))
 
   fun sumOver ({blocks, ...} : Sweep.portion, count) =
     let val sum = ref 0
@@ -62,7 +65,7 @@ struct
         collect (rank, sumOver (portion, active)) (#blocks portion o packBlock)
       val values = map (Fold.guarded (#domain source, SOME mask)) terms
     in
-      #1 (hd (Sweep.run (source, {values = values, mask = SOME mask, starts = NONE}) work))
+      arraysOf (Sweep.run (source, {values = values, mask = SOME mask, starts = NONE}) work)
     end
 
   fun totals (source : Sweep.source,
@@ -96,6 +99,6 @@ struct
       val answers = Sweep.run (source, inputs) work
     in
       app (Sweep.outcome o #2) answers;
-      #1 (hd answers)
+      arraysOf answers
     end
 end

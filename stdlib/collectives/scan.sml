@@ -37,7 +37,7 @@ struct
   fun outputFor (domain : InternalEngine.domain, mask) (kind, target) : output =
     let
       fun fresh given =
-        {array = Array.new {kind = kind, shape = map #count domain, hints = []}, blends = false,
+        {array = Array.blank {kind = kind, shape = map #count domain, hints = []}, blends = false,
          given = given}
       fun fill (array, masked) =
         if Array.kind array <> kind then raise Domain
@@ -108,7 +108,7 @@ struct
       (* The mask as it was, for the copying back. *)
       val flags =
         if List.exists (fn {given = SOME {masked, ...}, ...} => masked | _ => false) outputs
-        then SOME (Array.new {kind = InternalKind.Bool, shape = map #count domain, hints = []})
+        then SOME (Array.blank {kind = InternalKind.Bool, shape = map #count domain, hints = []})
         else NONE
       val inputs = {values = #values inputs, starts = #starts inputs,
                     mask = if blends orelse isSome flags then mask else #mask inputs}

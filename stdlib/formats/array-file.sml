@@ -58,7 +58,7 @@ struct
 
   fun loadShaped (path, kind, hints) reshape =
     reading (path, {kind = kind, keep = true}) (fn input => fn {kind, shape, fill, ...} =>
-      let val array = Array.new {kind = kind, shape = reshape input shape, hints = hints}
+      let val array = Array.blank {kind = kind, shape = reshape input shape, hints = hints}
       in fill array; array
       end)
 
@@ -100,7 +100,7 @@ struct
   fun evaluate ({domain, first} : source, terms) =
     let
       fun fresh term =
-        let val array = Array.new {kind = Term.kind term, shape = map #count domain, hints = []}
+        let val array = Array.blank {kind = Term.kind term, shape = map #count domain, hints = []}
         in (array, [Statement.Assign (array, InternalBoxes.relative domain, term)])
         end
       fun holder term =

@@ -89,7 +89,7 @@ struct
             apply Operator.Add [level range (hd arrays),
                                 apply Operator.Multiply [packed (tl arrays), byte]]
       val shape = Array.shape (hd arrays)
-      val picture = Array.new {kind = Kind.Int32, shape = shape, hints = []}
+      val picture = Array.blank {kind = Kind.Int32, shape = shape, hints = []}
     in
       InternalEngine.run (Output.domain picture,
                           InternalStatement.Assign (picture, InternalBoxes.indices (length shape),
