@@ -30,6 +30,13 @@ test_heat_with_no_inner_point() {
   has err usage
 }
 
+test_random_programs_on_large_arrays() {
+  run 0 run --cells 2 "$root/tests/forall/random.mlb" 1 40 64
+  is out 'most end'
+  run 0 run --simulate 3 "$root/tests/forall/random.mlb" 1 6 stencils
+  is out 'most end'
+}
+
 test_random_programs_under_stress() {
   run 0 run --cells 2 --engine interp --stress --check-ir "$root/tests/forall/random.mlb" 1 20
   is out 'most end'

@@ -1,6 +1,8 @@
 (* Runs a program with Forall. *)
 type array = {at : F.index list -> int Exp.t, sub : int list -> int, toList : unit -> int list,
-              assign : F.index list * int Exp.t -> F.statement}
+              assign : F.index list * int Exp.t -> F.statement,
+              realAt : F.index list -> real Exp.t,
+              assignReal : F.index list * real Exp.t -> F.statement}
 
 fun newArray (array, (kind, shape), layout) : array =
   let
@@ -12,7 +14,9 @@ fun newArray (array, (kind, shape), layout) : array =
         F.fill elements (Exp.convert kind o F.call Exp.Int (fn at => initial (array, number at)));
         {at = fn at => Exp.toInt (F.at (elements, at)), sub = fn at => toInt (F.sub (elements, at)),
          toList = fn () => map toInt (#2 (F.toList elements)),
-         assign = fn (at, value) => F.assign (elements, at, Exp.convert kind value)}
+         assign = fn (at, value) => F.assign (elements, at, Exp.convert kind value),
+         realAt = fn at => Exp.toReal (F.at (elements, at)),
+         assignReal = fn (at, value) => F.assign (elements, at, Exp.convert kind value)}
       end
   in
     case kind of
@@ -55,6 +59,14 @@ fun execute ({arrays, ranges, body} : program, layouts) : int list list =
       in
         case statement of
           Assign (array, at, x) => #assign (List.nth (arrays, array)) (map value at, value x)
+        | Blend ((array, at), sources) =>
+            let
+              fun add ((array, at), sum) = sum + #realAt (List.nth (arrays, array)) (map value at)
+              val sum = foldl add 1.0 sources
+            in
+              #assignReal (List.nth (arrays, array))
+                          (map value at, sum - 1024.0 * Exp.realFloor (sum / 1024.0))
+            end
         | Declare (first, body) =>
             F.var (value first) (fn v => translate (indices, variables @ [(F.get v, SOME v)]) body)
         | Set (number, x) => F.set (valOf (#2 (List.nth (variables, number))), value x)

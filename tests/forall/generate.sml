@@ -1,7 +1,8 @@
-(* A program has at most one cause of faults besides conflicts, so that its first is plain. *)
+(* A program has at most one cause of faults besides conflicts, so that its first is plain.
+   It has up to about 500 points, times the scale. *)
 datatype hazard = None | OutOfRange | ZeroDivisor | Raising
 
-fun generate generator : program =
+fun generate scale generator : program =
   let
     fun between range = Random.randRange range generator
     fun oneOf choices = List.nth (choices, between (0, length choices - 1))
@@ -10,7 +11,9 @@ fun generate generator : program =
             ()
 
     val rank = oneOf [1, 1, 2, 2, 2, 3]
-    val longest = List.nth ([oneOf [9, 40, 200], oneOf [6, 14, 24], 6], rank - 1)
+    val longest =
+      List.nth ([oneOf [9, 40, 500], oneOf [6, 14, 24], 7], rank - 1)
+      * round (Math.pow (real scale, 1.0 / real rank))
     val extents = List.tabulate (rank, fn _ => between (oneOf [1, 4, 4, 4], longest))
     val hazard = oneOf [None, None, None, None, None, OutOfRange, ZeroDivisor, Raising]
     val margin = oneOf [0, 0, 1, 1, 2]
@@ -135,4 +138,33 @@ fun generate generator : program =
   in
     {arrays = arrays, ranges = List.take (allRanges, axes),
      body = statement ({axes = axes, variables = 0, settable = [], inLoop = false}, between (1, 4))}
+  end
+
+(* Loops of stencils, on arrays too large for the cache: the engine runs their steps in tiles. *)
+fun generateStencils generator : program =
+  let
+    fun between range = Random.randRange range generator
+    fun oneOf choices = List.nth (choices, between (0, length choices - 1))
+    val shape =
+      oneOf [[between (100000, 200000)], [between (300, 500), between (300, 400)],
+             [between (2000, 3000), 50], [between (100, 200), 30, between (20, 30)]]
+    val arrays = List.tabulate (between (1, 3), fn _ => (oneOf [Real, Real, Real32], shape))
+    val margin = between (0, 3)
+    val wraps = margin = 0 orelse between (1, 6) = 1
+
+    fun near reach =
+      (between (0, length arrays - 1),
+       List.tabulate (length shape, fn axis =>
+         let val moved = Binary (Add, Index axis, Const (between (~reach, reach)))
+         in if wraps then Binary (Mod, moved, Const (List.nth (shape, axis))) else moved
+         end))
+    fun blend _ =
+      Blend (near (oneOf [0, 0, 0, margin]),
+             List.tabulate (between (1, 3), fn _ => near (if wraps then 2 else margin)))
+    fun sometimes statement =
+      if between (1, 4) > 1 then statement
+      else If (Binary (Less, Index (between (0, length shape - 1)), Const 25), statement, blend ())
+  in
+    {arrays = arrays, ranges = map (fn extent => (margin, extent - 1 - margin)) shape,
+     body = Repeat (between (2, 5), Seq (List.tabulate (between (1, 2), sometimes o blend)))}
   end

@@ -14,8 +14,11 @@ datatype exp =
   | ReadInClosure of int * exp list
   | Picky of exp                       (* a closure that raises for some values *)
 
+type element = int * exp list
+
 datatype statement =
     Assign of int * exp list * exp
+  | Blend of element * element list    (* their sum modulo 1024, by operations that cannot fault *)
   | Declare of exp * statement         (* variables are numbered from the outermost *)
   | Set of int * exp
   | Seq of statement list
@@ -62,6 +65,8 @@ fun showStatement indent statement =
   in
     line (case statement of
             Assign (array, at, value) => (showExp (Read (array, at)) ^ " := " ^ showExp value, [])
+          | Blend (target, sources) =>
+              (showExp (Read target) ^ " := " ^ call ("blend", map (showExp o Read) sources), [])
           | Declare (first, body) => ("var " ^ showExp first, [body])
           | Set (variable, value) => (showExp (Var variable) ^ " := " ^ showExp value, [])
           | Seq statements => ("seq", statements)

@@ -66,6 +66,10 @@ fun meaning ({arrays, ranges, body} : program) : int list list =
         if null processes then () else
         case statement of
           Assign assignment => assign assignment processes
+        | Blend ((array, at), sources) =>
+            let val sum = foldl (fn (source, sum) => Binary (Add, sum, Read source)) (Const 1) sources
+            in assign (array, at, Binary (Mod, sum, Const 1024)) processes
+            end
         | Declare (first, body) => run body (map (declare first) processes)
         | Set (number, value) =>
             app (fn p => List.nth (#variables p, number) := evaluate p value) processes

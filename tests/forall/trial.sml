@@ -1,5 +1,5 @@
 (* Runs each program with two layouts, and prints a small part of any that departs from its meaning.
-   The arguments are the first seed and the number of programs. *)
+   The arguments are the first seed, the number of programs, and a scale or "stencils". *)
 datatype outcome = Ended of int list list | Raised of string
 
 fun outcome work =
@@ -55,7 +55,7 @@ fun shrink fails (program as {arrays, ranges, body} : program) =
     SOME less => shrink fails less
   | NONE => program
 
-fun try seed =
+fun try generate seed =
   let
     val generator = Random.rand (seed, 77)
     val program = generate generator
@@ -63,6 +63,7 @@ fun try seed =
     fun letter F.Spread = "S"
       | letter F.Cyclic = "C"
       | letter F.Local = "L"
+    val wanted = outcome (fn () => meaning program)
     fun check layoutOf =
       let
         val layouts = map (map layoutOf o #2) (#arrays program)
@@ -76,18 +77,20 @@ fun try seed =
                    ^ show program ^ "means " ^ describe wanted ^ "\ngives " ^ describe found ^ "\n")
           end
       in
-        if fails program then report (shrink fails program) else ()
+        if outcome (fn () => execute (program, layouts)) = wanted then ()
+        else report (shrink fails program)
       end
   in
     app check [fn _ => F.Spread, anyLayout];
-    outcome (fn () => meaning program)
+    case wanted of Ended _ => true | Raised _ => false
   end
 
-val (first, count) =
+val (first, count, generate) =
   case map Int.fromString (CommandLine.arguments ()) of
-    [SOME first, SOME count] => (first, count)
-  | _ => raise Fail "usage: random.mlb FIRST COUNT"
+    [SOME first, SOME count] => (first, count, generate 1)
+  | [SOME first, SOME count, SOME scale] => (first, count, generate scale)
+  | [SOME first, SOME count, NONE] => (first, count, generateStencils)
+  | _ => raise Fail "usage: random.mlb FIRST COUNT [SCALE | stencils]"
 
-val ended =
-  List.filter (fn Ended _ => true | _ => false) (map try (upTo (first, first + count - 1)))
+val ended = List.filter (try generate) (upTo (first, first + count - 1))
 val () = print (if 2 * length ended > count then "most end\n" else "most raise\n")
