@@ -93,6 +93,10 @@ void settleLProgram(const LRequest& request, Options& options) {
   }
 }
 
+front::Source driverOfL() {
+  return {"L", "val () = L.main ()\n"};
+}
+
 front::Diagnostic reportedError(const interp::PrimitiveCall& call) {
   front::Diagnostic diagnostic{.place = {.file = std::string(call.value(0).text()),
                                          .line = static_cast<std::uint32_t>(call.integer(2)),

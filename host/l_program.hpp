@@ -20,6 +20,9 @@ bool isLProgram(std::string_view name);
 /// Throws std::invalid_argument.
 void settleLProgram(const LRequest& request, Options& options);
 
+/// The ML that runs in an L program's stead.
+front::Source driverOfL();
+
 /// From the arguments of the primitive `report_error`: the file, its text, the line, the column,
 /// the first byte at fault, the byte after the last, and the message.
 front::Diagnostic reportedError(const interp::PrimitiveCall& call);

@@ -71,9 +71,7 @@ RunRecord::Simulation describeSimulation(const Options& options) {
 std::vector<front::Source> sourcesOf(const Options& options) {
   std::vector<front::Source> sources;
   for (const std::string& file : options.files) {
-    if (!isLProgram(file)) {
-      sources.push_back({file, readSource(file)});
-    }
+    sources.push_back(isLProgram(file) ? driverOfL() : front::Source{file, readSource(file)});
   }
   return sources;
 }

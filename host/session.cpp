@@ -5,7 +5,6 @@
 #include "host/gc_stats.hpp"
 #include "host/l_program.hpp"
 #include "host/value_printer.hpp"
-#include "lang/ahead.hpp"
 #include "lang/support/deep_stack.hpp"
 #include "lang/support/files.hpp"
 #include "stdlib/image.hpp"
@@ -75,7 +74,7 @@ Session::Session(const Options& options, Console& console, cellrt::Network& netw
       console_(console),
       signals_(signals),
       frontend_(stdlib::image(), options.pathVariables),
-      compiler_(frontend_, options.compiler),
+      compiler_(frontend_, options.compiler, stdlib::code()),
       machine_(options.machineOptions(), hostPrimitives()),
       cell_(options.cellOptions(options.shape.host()), machine_, network, this) {
   machine_.heap().onExhaustion(
@@ -91,11 +90,6 @@ Session::~Session() {
 }
 
 bool Session::evaluate(std::span<const front::Source> sources) {
-  // A program in L has no sources in ML.
-  if (sources.empty()) {
-    lang::CompiledInput driver = lang::readAhead(stdlib::driverOfL());
-    return execute(driver);
-  }
   bool completed = false;
   onDeepStack([&] { completed = frontend_.load(sources, *this); });
   return completed;

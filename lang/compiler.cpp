@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <iterator>
 
+#include "lang/ahead/reader.hpp"
 #include "lang/emit/linker.hpp"
 #include "lang/opt/top_level.hpp"
 #include "lang/support/deep_stack.hpp"
@@ -17,10 +20,18 @@ struct Compiler::State {
   CompilerOptions options;
   opt::TopLevel topLevel;
   emit::Linker linker;
+  std::optional<ahead::Reader> library;
 };
 
-Compiler::Compiler(core::Program& program, CompilerOptions options)
-    : state_(std::make_unique<State>(program, std::move(options))) {}
+Compiler::Compiler(core::Program& program, CompilerOptions options, std::string_view library)
+    : state_(std::make_unique<State>(program, std::move(options))) {
+  // The options that look into the optimiser apply to the library too.
+  const CompilerOptions& chosen = state_->options;
+  if (!library.empty() && !chosen.check && chosen.disabled.empty() && chosen.dumped.empty()) {
+    state_->library.emplace(library, state_->topLevel, state_->linker);
+    state_->topLevel.findCompiled = std::bind_front(&ahead::Reader::find, &*state_->library);
+  }
+}
 
 Compiler::~Compiler() {
   // The IR is as deep as the program nests.
@@ -39,6 +50,11 @@ CompiledInput Compiler::compile(std::span<const core::Declaration* const> declar
     values.emplace(variable, state_->topLevel.require(variable));
   }
   CompiledInput compiled = state_->linker.link(state_->topLevel.schedule(), values, moreFollows);
+  if (state_->library) {
+    std::vector<code::Unit> units = state_->library->unitsFor(compiled.units);
+    std::ranges::move(compiled.units, std::back_inserter(units));
+    compiled.units = std::move(units);
+  }
   if (std::ranges::count(state_->options.dumped, "bytecode") > 0) {
     for (const code::Unit& unit : compiled.units) {
       fmt::print(stderr, "{}\n", code::toText(unit));

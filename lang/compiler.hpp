@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lang/code/unit.hpp"
@@ -39,7 +40,8 @@ struct CompiledInput {
 /// Recurses as deeply as its input nests: call it within `onDeepStack`.
 class Compiler {
  public:
-  Compiler(core::Program& program, CompilerOptions options);
+  /// `library`, if given, is what lang/ahead/writer.hpp made of the program's library.
+  Compiler(core::Program& program, CompilerOptions options, std::string_view library = {});
   ~Compiler();
 
   /// If `moreFollows`, every binding stays in the table for later inputs.

@@ -9,15 +9,15 @@ asm(".pushsection .rodata\n"
     ".incbin \"" PARAML_TEXT
     "\"\n"
     "paramlTextEnd:\n"
-    ".incbin \"" PARAML_DRIVER
+    ".incbin \"" PARAML_CODE
     "\"\n"
-    "paramlDriverEnd:\n"
+    "paramlCodeEnd:\n"
     ".popsection\n");
 
 extern "C" const char paramlImageBegin[];
 extern "C" const char paramlImageEnd[];
 extern "C" const char paramlTextEnd[];
-extern "C" const char paramlDriverEnd[];
+extern "C" const char paramlCodeEnd[];
 
 namespace paraml::stdlib {
 
@@ -25,12 +25,12 @@ std::string_view image() {
   return {paramlImageBegin, paramlImageEnd};
 }
 
-std::string_view text() {
-  return {paramlImageEnd, paramlTextEnd};
+std::string_view code() {
+  return {paramlTextEnd, paramlCodeEnd};
 }
 
-std::string_view driverOfL() {
-  return {paramlTextEnd, paramlDriverEnd};
+std::string_view text() {
+  return {paramlImageEnd, paramlTextEnd};
 }
 
 }  // namespace paraml::stdlib

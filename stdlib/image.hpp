@@ -7,10 +7,10 @@ namespace paraml::stdlib {
 /// The library as it was elaborated when the program was built, for front::Frontend.
 std::string_view image();
 
+/// The same as it was compiled, for lang::Compiler.
+std::string_view code();
+
 /// All its source files, one after another.
 std::string_view text();
-
-/// l/main.sml, for lang::readAhead.
-std::string_view driverOfL();
 
 }  // namespace paraml::stdlib

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "lang/emit/function.hpp"
 
@@ -16,6 +17,14 @@ ir::Variable* Linkage::holderOf(ir::Variable* variable) const {
     return routines.at(variable).leader;
   }
   return constants.contains(variable) ? nullptr : variable;
+}
+
+void Linkage::forgetIncidentals() {
+  for (const ir::Variable* function : std::exchange(wrapped, {})) {
+    constants.erase(function);
+    routines.at(function).adapter.reset();
+  }
+  units.forgetLiterals();
 }
 
 void Frame::setClosure(const Operand& closure, const std::vector<ir::Variable*>& captured) {
@@ -112,6 +121,7 @@ Operand Frame::closureOf(ir::Variable* variable) {
   if (!linkage_.constants.contains(variable)) {
     const Operand entry = routine.takesClosure ? routine.code : adapterOf(*variable->function);
     bind(variable, linkage_.units.closure({entry}));
+    linkage_.wrapped.push_back(variable);
   }
   return linkage_.constants.at(variable);
 }

@@ -33,6 +33,11 @@ struct Linkage {
   ir::FreeVariables& freeVariables;
   ir::Map<const ir::Variable*, code::Operand> constants;
   ir::Map<const ir::Variable*, Routine> routines;
+  /// The functions that have been given a constant closure or an adapter.
+  std::vector<const ir::Variable*> wrapped;
+
+  /// Has later units make their own closures, adapters and literals, and not import them.
+  void forgetIncidentals();
 
   /// The variable whose value must be at hand to use `variable`; null if none need be.
   ir::Variable* holderOf(ir::Variable* variable) const;

@@ -70,6 +70,43 @@ lang::CompiledInput Linker::link(std::span<opt::Step* const> steps,
   return compiled;
 }
 
+bool Linker::canBeStatic(const opt::Step& step) {
+  const auto* operation = std::get_if<ir::Operation>(step.statement.get());
+  const bool isLiteral = operation != nullptr && operation->op == Op::Record && !operation->hasHole;
+  return (isLiteral || std::get_if<ir::Functions>(step.statement.get()) != nullptr) &&
+         std::ranges::all_of(topLevel_.usesOf(step), [&](auto* used) { return isStatic(used); });
+}
+
+Linker::Statics Linker::linkStatics(std::span<opt::Step* const> steps) {
+  Statics statics;
+  Frame frame(linkage_);
+  for (const opt::Step* step : steps) {
+    if (!canBeStatic(*step)) {
+      continue;
+    }
+    writeStep(frame, *step);
+    for (const ir::Variable* variable : step->defines) {
+      statics_.emplace(variable, true);
+      statics.places[variable] = variable->function != nullptr
+                                     ? linkage_.routines.at(variable)
+                                     : Routine{linkage_.constants.at(variable)};
+    }
+  }
+  statics.unit = linkage_.units.finish();
+  linkage_.forgetIncidentals();
+  return statics;
+}
+
+void Linker::place(const ir::Variable* variable, std::uint32_t unit, std::uint64_t index,
+                   bool takesClosure) {
+  if (variable->function != nullptr) {
+    const Operand code{.kind = Operand::Kind::Function, .unit = unit, .value = index};
+    linkage_.routines[variable] = {.code = code, .takesClosure = takesClosure};
+  } else {
+    linkage_.constants[variable] = {.kind = Operand::Kind::Static, .unit = unit, .value = index};
+  }
+}
+
 void Linker::writeStep(Frame& frame, const opt::Step& step) {
   if (const auto* operation = std::get_if<ir::Operation>(step.statement.get())) {
     frame.compute(*operation);

@@ -32,6 +32,13 @@ class UnitBuilder {
   /// Ends the current unit, and starts the next.
   code::Unit finish();
 
+  /// Between units: gives a number to one that was built elsewhere.
+  std::uint32_t adopt(const code::UnitId& unit) {
+    finished_.push_back(unit);
+    return number() - 1;
+  }
+  void forgetLiterals() { literals_.clear(); }
+
  private:
   code::Operand add(code::Static object);
   std::uint32_t number() const { return static_cast<std::uint32_t>(finished_.size()); }

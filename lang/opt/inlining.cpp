@@ -12,6 +12,9 @@ using namespace ir;
 constexpr std::uint32_t repeatedLeafSize = 72;
 /// For another callee there, whose call is often on a rare path.
 constexpr std::uint32_t repeatedSize = 40;
+/// Each use of a known argument, up to a point, allows a larger callee.
+constexpr std::uint32_t sizePerUse = 2;
+constexpr std::uint32_t mostUses = 4;
 
 }  // namespace
 
@@ -35,10 +38,20 @@ bool isWorthInlining(const Function& callee, const Call& call, Growth growth) {
     if (argument.function() != nullptr) {
       limit = std::max(limit, census.calls > 0 ? specialisedSize : 2 * smallSize);
     } else if (argument.variable() == nullptr || argument.madeBy(Op::Record) != nullptr) {
-      limit += std::min(census.uses, 4U) * 2;
+      limit += std::min(census.uses, mostUses) * sizePerUse;
     }
   }
   return *callee.size <= limit;
+}
+
+bool mayBeInlined(const Function& callee) {
+  if (!callee.size || callee.wrapper || callee.recursive) {
+    return callee.wrapper;
+  }
+  const auto isCalled = [](const Variable* parameter) { return parameter->census.calls > 0; };
+  const std::uint32_t limit =
+      std::ranges::any_of(callee.parameters, isCalled) ? specialisedSize : repeatedLeafSize;
+  return *callee.size <= limit + (callee.parameters.size() * mostUses * sizePerUse);
 }
 
 }  // namespace paraml::opt

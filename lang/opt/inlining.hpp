@@ -20,4 +20,7 @@ enum class Growth : std::uint8_t {
 
 bool isWorthInlining(const ir::Function& callee, const ir::Call& call, Growth growth);
 
+/// Whether that could be true of any call.
+bool mayBeInlined(const ir::Function& callee);
+
 }  // namespace paraml::opt

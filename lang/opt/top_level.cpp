@@ -77,9 +77,13 @@ Atom TopLevel::require(core::VariableId variable) {
 Atom TopLevel::global(core::VariableId variable, const Arguments& arguments) {
   const core::Declaration& declaration = program_.declarationOf(variable);
   const auto key = std::pair(variable, narrowed(declaration.binding, arguments));
-  if (!instances_.contains(key)) {
-    instantiateAndAdd(declaration, key.second);
+  if (const auto known = instances_.find(key); known != instances_.end()) {
+    return known->second;
   }
+  if (const auto compiled = findCompiled ? findCompiled(variable, key.second) : std::nullopt) {
+    return instances_[key] = *compiled;
+  }
+  instantiateAndAdd(declaration, key.second);
   return instances_.at(key);
 }
 
@@ -98,9 +102,7 @@ void TopLevel::instantiateAndAdd(const core::Declaration& declaration, const Arg
   const std::size_t first = sequence_.size();
   lastEffect_ = nullptr;
   const std::vector<Atom> values = cut(*function);
-  for (std::size_t index = first; index < sequence_.size(); ++index) {
-    sequence_[index].lastEffect = lastEffect_;
-  }
+  finishDeclaration(first);
 
   const auto& definitions = declaration.binding.definitions;
   const bool library = isLibrary(declaration[definitions.front().value].position.file);
@@ -115,6 +117,31 @@ void TopLevel::instantiateAndAdd(const core::Declaration& declaration, const Arg
       variable->name = &binder.name;
     }
     instances_.emplace(std::pair(binder.id, arguments), values[index]);
+  }
+  if (onInstance) {
+    Instance instance{.arguments = arguments, .values = values};
+    for (const core::Definition& definition : definitions) {
+      instance.variables.push_back(definition.binder.id);
+    }
+    for (std::size_t index = first; index < sequence_.size(); ++index) {
+      instance.steps.push_back(&sequence_[index]);
+    }
+    onInstance(instance);
+  }
+}
+
+void TopLevel::adopt(std::vector<Step> steps) {
+  const std::size_t first = sequence_.size();
+  lastEffect_ = nullptr;
+  for (Step& step : steps) {
+    addStep(std::move(step));
+  }
+  finishDeclaration(first);
+}
+
+void TopLevel::finishDeclaration(std::size_t firstStep) {
+  for (std::size_t index = firstStep; index < sequence_.size(); ++index) {
+    sequence_[index].lastEffect = lastEffect_;
   }
 }
 
@@ -156,7 +183,8 @@ void TopLevel::addStatements(Block& block, std::size_t count) {
         defines.push_back(member->self);
       }
     }
-    addStep(std::move(defines), hasEffect).statement = std::move(statement);
+    addStep(
+        {.statement = std::move(statement), .defines = std::move(defines), .hasEffect = hasEffect});
   }
   block.statements.erase(block.statements.begin(),
                          block.statements.begin() + static_cast<std::ptrdiff_t>(count));
@@ -180,19 +208,18 @@ void TopLevel::addThunk(Block block, std::unique_ptr<Label> exit) {
 
 void TopLevel::addCall(Call call, std::vector<Variable*> results) {
   call.continuation = nullptr;
-  addStep(std::move(results), true).call = std::move(call);
+  addStep({.call = std::move(call), .defines = std::move(results), .hasEffect = true});
 }
 
-Step& TopLevel::addStep(std::vector<Variable*> defines, bool hasEffect) {
-  Step& step =
-      sequence_.emplace_back(Step{.sequence = sequence_.size(), .defines = std::move(defines)});
+void TopLevel::addStep(Step given) {
+  given.sequence = sequence_.size();
+  Step& step = sequence_.emplace_back(std::move(given));
   for (const Variable* variable : step.defines) {
     steps_[variable] = &step;
   }
-  if (hasEffect) {
+  if (step.hasEffect) {
     step.after = std::exchange(lastEffect_, &step);
   }
-  return step;
 }
 
 std::vector<Variable*> TopLevel::usesOf(const Step& step) {

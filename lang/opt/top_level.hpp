@@ -6,8 +6,10 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "lang/compiler.hpp"
@@ -23,6 +25,7 @@ struct Step {
   std::unique_ptr<ir::Statement> statement;
   ir::Call call;  ///< With no continuation
   std::vector<ir::Variable*> defines;
+  bool hasEffect = false;
   /// The latest earlier step of the same declaration that has an effect.
   Step* after = nullptr;
   /// The last such step of the whole declaration: its values are not ready before that has run.
@@ -30,10 +33,26 @@ struct Step {
   bool scheduled = false;
 };
 
+/// A declaration at some representations, and what it has become.
+struct Instance {
+  std::vector<core::VariableId> variables;
+  Arguments arguments;
+  std::vector<ir::Atom> values;  ///< Of the variables
+  std::vector<Step*> steps;
+};
+
 class TopLevel : private Surroundings {
  public:
   TopLevel(core::Program& program, const lang::CompilerOptions& options)
       : program_(program), options_(options) {}
+
+  /// If set, this is asked for an instance before one is made. It may `adopt` steps.
+  std::function<std::optional<ir::Atom>(core::VariableId, const Arguments&)> findCompiled;
+  /// If set, this is shown each instance that is made, after all that it refers to.
+  std::function<void(const Instance&)> onInstance;
+
+  /// Adds the steps of a declaration that was optimised elsewhere.
+  void adopt(std::vector<Step> steps);
 
   /// Adds a declaration that must run in order.
   void add(const core::Declaration& declaration);
@@ -49,6 +68,7 @@ class TopLevel : private Surroundings {
 
   std::vector<ir::Variable*> usesOf(const Step& step);
   const Step& stepOf(const ir::Variable* variable) const { return *steps_.at(variable); }
+  ir::Store& store() { return store_; }
   ir::FreeVariables& freeVariables() { return freeVariables_; }
 
  private:
@@ -60,7 +80,8 @@ class TopLevel : private Surroundings {
   void addStatements(ir::Block& block, std::size_t count);
   void addThunk(ir::Block block, std::unique_ptr<ir::Label> exit);
   void addCall(ir::Call call, std::vector<ir::Variable*> results);
-  Step& addStep(std::vector<ir::Variable*> defines, bool hasEffect);
+  void addStep(Step given);
+  void finishDeclaration(std::size_t firstStep);
 
   core::Program& program_;
   const lang::CompilerOptions& options_;

@@ -1,7 +1,8 @@
-// paraml-image OUTPUT LIST...
+// paraml-image IMAGE CODE LIST...
 //
-// Elaborates the files that the lists name, in order, and writes the library's image. A list has
-// one path a line, relative to its own folder, and may have blank lines and `#` comments.
+// Elaborates the files that the lists name, in order, and writes the library's image and its
+// compiled code. A list has one path a line, relative to its own folder, and may have blank lines
+// and `#` comments.
 // Each list is a part of the library, and gives that its name.
 #include <algorithm>
 #include <filesystem>
@@ -11,7 +12,9 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "lang/ahead/writer.hpp"
 #include "lang/front/frontend.hpp"
+#include "lang/front/state.hpp"
 #include "lang/support/deep_stack.hpp"
 #include "lang/support/files.hpp"
 
@@ -31,7 +34,22 @@ LibraryPart readPart(const std::filesystem::path& list) {
   return part;
 }
 
-bool writeImage(const char* output, std::span<char* const> lists) {
+void write(const char* path, const std::string& bytes) {
+  if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) {
+    throw std::runtime_error(std::string("cannot write ") + path);
+  }
+}
+
+std::string compile(const std::string& image) {
+  std::string code;
+  paraml::onDeepStack([&] {
+    paraml::front::Frontend frontend(image);
+    code = paraml::ahead::compileLibrary(frontend, frontend.state().library.value().variables());
+  });
+  return code;
+}
+
+bool writeLibrary(const char* imagePath, const char* codePath, std::span<char* const> lists) {
   std::vector<LibraryPart> parts;
   std::ranges::transform(lists, std::back_inserter(parts), readPart);
   std::vector<paraml::front::Diagnostic> diagnostics;
@@ -40,8 +58,9 @@ bool writeImage(const char* output, std::span<char* const> lists) {
   for (const auto& diagnostic : diagnostics) {
     std::cerr << render(diagnostic);
   }
-  if (image && !(std::ofstream(output, std::ios::binary) << *image << std::flush)) {
-    throw std::runtime_error(std::string("cannot write ") + output);
+  if (image) {
+    write(codePath, compile(*image));
+    write(imagePath, *image);
   }
   return image.has_value();
 }
@@ -50,12 +69,12 @@ bool writeImage(const char* output, std::span<char* const> lists) {
 
 int main(int argc, char** argv) {
   const std::span<char* const> arguments(argv, argc);
-  if (arguments.size() < 2) {
-    std::cerr << "usage: paraml-image OUTPUT LIST...\n";
+  if (arguments.size() < 3) {
+    std::cerr << "usage: paraml-image IMAGE CODE LIST...\n";
     return 2;
   }
   try {
-    return writeImage(arguments[1], arguments.subspan(2)) ? 0 : 1;
+    return writeLibrary(arguments[1], arguments[2], arguments.subspan(3)) ? 0 : 1;
   } catch (const std::exception& failure) {
     std::cerr << "paraml-image: " << failure.what() << "\n";
     return 1;

@@ -36,6 +36,9 @@ class ImageReader {
   /// Empty if the library has no such part.
   const Environment& part(const std::string& name);
 
+  /// All that the library's declarations bind.
+  std::vector<core::VariableId> variables() const;
+
   /// Nothing unless the variable is bound by a declaration of the library.
   std::optional<core::Declaration> declarationOf(core::VariableId variable) const;
 

@@ -87,6 +87,16 @@ const Environment& ImageReader::part(const std::string& name) {
                                : *context_.arena.make(Environment());
 }
 
+std::vector<core::VariableId> ImageReader::variables() const {
+  std::vector<core::VariableId> bound;
+  for (std::uint32_t index = 0; index < variables_; ++index) {
+    if (tableEntry(variableTable_, index) != 0) {
+      bound.push_back(core::VariableId{index});
+    }
+  }
+  return bound;
+}
+
 std::optional<core::Declaration> ImageReader::declarationOf(core::VariableId variable) const {
   const auto index = static_cast<std::uint32_t>(variable);
   const std::uint32_t offset = index < variables_ ? tableEntry(variableTable_, index) : 0;
