@@ -193,6 +193,9 @@ std::string compileLibrary(core::Program& program, std::span<const core::Variabl
   topLevel.onInstance = [&](const opt::Instance& instance) { writer.add(instance); };
   for (const core::VariableId variable : variables) {
     topLevel.require(variable);
+    if (program.declarationOf(variable).binding.parameters.size() == 1) {
+      topLevel.global(variable, {core::repTerm(code::Rep::Real64)});
+    }
   }
   return writer.finish();
 }

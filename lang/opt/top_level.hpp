@@ -57,6 +57,8 @@ class TopLevel : private Surroundings {
   /// Adds a declaration that must run in order.
   void add(const core::Declaration& declaration);
 
+  ir::Atom global(core::VariableId variable, const Arguments& arguments) override;
+
   /// The value of a variable, at its all-Word instance, which the next schedule will compute.
   ir::Atom require(core::VariableId variable);
 
@@ -72,7 +74,6 @@ class TopLevel : private Surroundings {
   ir::FreeVariables& freeVariables() { return freeVariables_; }
 
  private:
-  ir::Atom global(core::VariableId variable, const Arguments& arguments) override;
   bool isLibrary(core::FileId file) override;
 
   void instantiateAndAdd(const core::Declaration& declaration, const Arguments& arguments);

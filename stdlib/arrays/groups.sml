@@ -141,7 +141,7 @@ struct
     in add state {effect = Define slot, value = value, active = active}; slot
     end
 
-  val unchecked = Term.bool false
+  fun unchecked value = (value, Term.bool false)
 
   (* Has the elements that no window reaches sent ahead. *)
   fun request (state as {scope, ...} : state) (active, terms) =
@@ -150,7 +150,7 @@ struct
             let val {address, isLocal, ...} = Access.remote scope (active, array, map #term indices)
             in
               append state (Step (Plan.Fetch {frame = #frame scope, array = number, values = values,
-                                              addresses = keep state (address, unchecked),
+                                              addresses = keep state (unchecked address),
                                               isLocal = isLocal}))
             end
         | fetch _ = ()
@@ -169,7 +169,7 @@ struct
       if Access.fills scope (access, {oneIn = 2}) then store (value, active)
       else if isRead (#elements (inputsOf scope [value])) then
         let val slot = keep state (value, active)
-        in close state; store (Actions.read slot, unchecked)
+        in close state; store (unchecked (Actions.read slot))
         end
       else (if isRead (!reads) then close state else (); store (value, active))
     end
@@ -180,7 +180,7 @@ struct
       fun markOf index = case Term.node index of Term.Marked (mark, _) => SOME mark | _ => NONE
       val mark = Option.join (List.find isSome (map markOf indices))
       val () = add state {effect = Refuse mark, value = outside, active = active}
-      val addresses = keep state (address, unchecked)
+      val addresses = keep state (unchecked address)
       val values = keep state (value, active)
     in
       append state (Step (Plan.Send {frame = #frame scope, addresses = addresses, values = values,
