@@ -17,7 +17,7 @@ fun operations (m, folder) =
     val get = Simd.get
     fun update (variable, change) () = Simd.set (variable, change (get variable))
     fun low () = Exp.lt (get i, 4)
-    fun file ending = OS.Path.concat (folder, "x." ^ ending)
+    fun file ending = OS.Path.concat (folder, Int.toString (Simd.size m) ^ "." ^ ending)
     fun laplace v = Simd.from (v, [1, 0]) + Simd.from (v, [~1, 0]) + Simd.from (v, [0, 1]) +
                     Simd.from (v, [0, ~1]) : real Simd.plural
   in

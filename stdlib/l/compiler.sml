@@ -22,6 +22,8 @@ struct
   type target = {machine : InternalSimdMachine.t, storage : string -> InternalArray.t,
                  read : string -> Term.t, divisions : place list ref, marks : int ref}
 
+  val longLoop = 16
+
   (* A comparison stays a Bool until a number is needed. *)
   fun constant n = InternalExp.term (InternalSimd.int n)
   fun number term = if Term.kind term = Kind.Bool then Term.apply (Operator.ToInt32, [term]) else term
@@ -77,10 +79,21 @@ struct
           choose (truth (again test), number (again yes), number (again no))
     end
 
-  fun block (target : target) (known, statements) : Statement.t * Constants.known =
+  (* A long Repeat in a context must not run where the rules would take no turn. *)
+  fun repeat (masked, turns, body) =
+    if not masked orelse turns < longLoop then Statement.Repeat (turns, body)
+    else
+      Statement.Declare
+        (0, Term.bool true,
+         Statement.WhileAny
+           (Term.make (Term.Variable (Kind.Bool, 0)),
+            Statement.Sequence [Statement.Set (0, Term.bool false), Statement.Repeat (turns, body)]))
+
+  (* `masked`: some elements may be idle. *)
+  fun block (target : target, masked) (known, statements) : Statement.t * Constants.known =
     let
       fun add (statement, (done, known)) =
-        let val (compiled, after) = compileOne target (known, statement)
+        let val (compiled, after) = compileOne (target, masked) (known, statement)
         in (compiled :: done, after)
         end
       val (done, after) = foldl add ([], known) statements
@@ -88,13 +101,14 @@ struct
       (Statement.Sequence (rev done), after)
     end
 
-  and compileOne (target as {machine, storage, ...}) (known, statement as (_, action)) =
+  and compileOne (target as {machine, storage, ...}, masked) (known, statement as (_, action)) =
     let
       val steady = Constants.despite (known, [statement])
       fun assign (name, value) =
         Statement.Assign (storage name, InternalSimdMachine.own machine, value)
-      fun inner (known, body) = #1 (block target (known, body))
-      fun loop (test, body) = (truth (expression (target, steady) test), inner (steady, body))
+      fun inner masked (known, body) = #1 (block (target, masked) (known, body))
+      fun loop masked (test, body) =
+        (truth (expression (target, steady) test), inner masked (steady, body))
     in
       case action of
         Assign (name, term) =>
@@ -109,21 +123,21 @@ struct
             (assign (name, Term.make (Term.Read (storage name, neighbour))), steady)
           end
       | Where (test, body, otherwise) =>
-          (Statement.If (truth (expression (target, known) test), inner (known, body),
-                         inner (known, getOpt (otherwise, []))),
+          (Statement.If (truth (expression (target, known) test), inner true (known, body),
+                         inner true (known, getOpt (otherwise, []))),
            steady)
       | While (test, body) =>
           (case Constants.count (known, test, body) of
              SOME {turns = 0, ...} => (Statement.Sequence [], known)
            | SOME {turns, body, finally} =>
                let
-                 val repeated = Statement.Repeat (turns, inner (steady, body))
-                 val (settling, after) = block target (steady, finally)
+                 val repeated = repeat (masked, turns, inner masked (steady, body))
+                 val (settling, after) = block (target, masked) (steady, finally)
                in
                  (Statement.Sequence [repeated, settling], after)
                end
-           | NONE => (Statement.WhileAny (loop (test, body)), steady))
-      | PluralWhile parts => (Statement.While (loop parts), steady)
+           | NONE => (Statement.WhileAny (loop masked (test, body)), steady))
+      | PluralWhile parts => (Statement.While (loop true parts), steady)
       | Break => (Statement.Break, known)
       | Continue => (Statement.Continue, known)
     end
@@ -132,7 +146,7 @@ struct
     let
       val target = {machine = machine, storage = storage, read = read, divisions = ref [],
                     marks = ref 0}
-      val (statement, _) = block target (known, statements)
+      val (statement, _) = block (target, false) (known, statements)
     in
       {statement = statement, divisions = Vector.fromList (rev (! (#divisions target)))}
     end

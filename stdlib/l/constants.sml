@@ -28,7 +28,7 @@ struct
   type counted = {turns : int, body : statement list, finally : statement list}
 
   (* Counting takes time, and a loop may never end. *)
-  val mostTurns = 1000000
+  val mostTurns = 20000000
 
   exception Unknown
 

@@ -70,13 +70,17 @@ struct
   datatype role = Where | Loop | Turn | Everywhere
   type context = {role : role, mask : storage option}
 
-  (* The queue has its latest statement first. `masks` has one for each depth so far reached. *)
+  (* The queue has its latest statement first. `masks` has one for each depth so far reached.
+     `allocated` counts the bytes of new variables since the queue was empty. *)
   type t = {shape : int list, own : Term.t list, owner : int, phrase : int ref, eager : bool,
             queue : Statement.t list ref, queued : int ref, watcher : watcher option ref,
             contexts : context list ref, masks : storage list ref,
-            spares : InternalArray.t list ref}
+            spares : InternalArray.t list ref, allocated : int ref}
 
   val longestQueue = 2048
+
+  (* The queue keeps its variables alive. *)
+  val mostAllocated = 32 * 1024 * 1024
 
   val self = _prim "process_identity" : unit -> int
   val phrase = _prim "process_scope" : unit -> int
@@ -88,7 +92,8 @@ struct
     else {shape = shape, own = List.tabulate (length shape, Term.make o Term.Index),
           owner = self (), phrase = ref (phrase ()),
           eager = false, queue = ref [], queued = ref 0,
-          watcher = ref NONE, contexts = ref [], masks = ref [], spares = ref []}
+          watcher = ref NONE, contexts = ref [], masks = ref [], spares = ref [],
+          allocated = ref 0}
 
   fun shape (machine : t) : int list = #shape machine
   fun own (machine : t) : Term.t list = #own machine
@@ -101,28 +106,6 @@ struct
       raise Misuse "only the process that made a machine can use it; send vectors, not plurals"
     else if phrase () = ! (#phrase machine) then ()
     else (#phrase machine := phrase (); #contexts machine := []; #watcher machine := NONE)
-
-  fun allocate (machine : t, kind : InternalKind.t, extents : int list) : storage =
-    (claim machine;
-     {version = ref 0,
-      array = InternalArray.new {kind = kind, shape = extents @ #shape machine,
-                                 hints = map (fn _ => InternalArray.Local) extents}})
-
-  fun changed ({version, ...} : storage) : unit = version := !version + 1
-
-  fun scratch (machine as {spares, ...} : t, kinds : InternalKind.t list) : InternalArray.t list =
-    let
-      fun take ([], _) = []
-        | take (kind :: others, free) =
-            case List.partition (fn array => InternalArray.kind array = kind) free of
-              (found :: alike, unlike) => found :: take (others, alike @ unlike)
-            | ([], _) =>
-                let val {array, ...} = allocate (machine, kind, [])
-                in spares := !spares @ [array]; array :: take (others, free)
-                end
-    in
-      take (kinds, !spares)
-    end
 
   fun domain (machine : t, extents : int list) : Statement.range list =
     map (fn count => {first = 0, count = count}) (extents @ #shape machine)
@@ -151,7 +134,8 @@ struct
     (queue := rev statements; queued := length statements)
 
   fun take (machine : t) =
-    InternalSimdRounds.fold (rev (! (#queue machine))) before refill (machine, [])
+    InternalSimdRounds.fold (rev (! (#queue machine)))
+    before (refill (machine, []); #allocated machine := 0)
 
   fun run (_, []) = ()
     | run (machine, statements) =
@@ -195,6 +179,35 @@ struct
       if absorbed then ()
       else if effect = Pure andalso not (#eager machine) then enqueue (machine, statement)
       else attempt (machine, fn () => run (machine, [statement]))
+    end
+
+  fun allocate (machine as {allocated, ...} : t, kind : InternalKind.t, extents : int list)
+      : storage =
+    let
+      val () = claim machine
+      val () = if !allocated > mostAllocated then flush machine else ()
+      val shape = extents @ #shape machine
+      val array = InternalArray.new {kind = kind, shape = shape,
+                                     hints = map (fn _ => InternalArray.Local) extents}
+    in
+      allocated := !allocated + foldl op* (InternalKind.width kind) shape;
+      {array = array, version = ref 0}
+    end
+
+  fun changed ({version, ...} : storage) : unit = version := !version + 1
+
+  fun scratch (machine as {spares, ...} : t, kinds : InternalKind.t list) : InternalArray.t list =
+    let
+      fun take ([], _) = []
+        | take (kind :: others, free) =
+            case List.partition (fn array => InternalArray.kind array = kind) free of
+              (found :: alike, unlike) => found :: take (others, alike @ unlike)
+            | ([], _) =>
+                let val {array, ...} = allocate (machine, kind, [])
+                in spares := !spares @ [array]; array :: take (others, free)
+                end
+    in
+      take (kinds, !spares)
     end
 
   fun contexts (machine : t) : context list = (claim machine; ! (#contexts machine))

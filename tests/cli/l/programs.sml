@@ -61,7 +61,8 @@ struct
           val name = List.nth (counters, depth - 1)
           val counter = Variable name
           val step = Assign (name, Binary (counter, "+", Number (1 + below 2)))
-          val limit = if below 3 = 0 then Binary (expression 2, "&", Number 7) else Number (below 9)
+          val limit = if below 3 = 0 then Binary (expression 2, "&", Number 7) 
+                      else Number (if below 8 = 0 then 33 else below 9)
           val bounded = Binary (counter, "<", limit)
           val body = block (depth - 1, inLoop)
         in
