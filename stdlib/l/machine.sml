@@ -61,17 +61,19 @@ struct
 
   fun load (state : t, name : string, path : string) : unit = Simd.load (variable (state, name), path)
 
+  fun tableOf (names, entry) =
+    foldl (fn (name, table) => Names.insert (table, name, entry name)) Names.empty names
+
   fun run (state as {machine, cols, variables} : t, {statements, variables = names} : Syntax.program,
            isWanted : string -> bool) : unit =
     let
       fun isZero name = name <> Syntax.position andalso not (Names.inDomain (!variables, name))
-      val zeros = foldl (fn (name, known) => Names.insert (known, name, 0)) Names.empty
-                        (List.filter isZero names)
+      val zeros = tableOf (List.filter isZero names, fn _ => 0)
       fun storage name = arrayOf (variable (state, name))
       val () = app (ignore o storage) (InternalLConstants.written statements)
-      fun read name =
-        #resolve (InternalSimdValues.resolver (machine, 0)) [0, 0]
-                 (InternalExp.term (value (state, name)))
+      val resolve = #resolve (InternalSimdValues.resolver (machine, 0)) [0, 0]
+      val terms = tableOf (names, fn name => resolve (InternalExp.term (value (state, name))))
+      fun read name = Names.lookup (terms, name)
       val {statement, divisions} =
         InternalLCompiler.compile {machine = machine, storage = storage, read = read}
                                   (zeros, statements)
