@@ -7,6 +7,10 @@ sig
   val sum : int * int -> (int -> real) -> real
   val all : int * int -> (int -> bool) -> bool
 
+  (* The last index below the limit that passes the test, by bisection. 0 is taken to pass, and none
+     passes after one that fails. *)
+  val last : int -> (int -> bool) -> int
+
   (* The indices below the limit that pass the test. *)
   val select : int -> (int -> bool) -> int vector
 
@@ -41,6 +45,9 @@ sig
   val appRow : rows * int -> (int -> unit) -> unit
   val row : rows * int -> int vector
 
+  (* Where rows of these lengths start, and then where the last one stops. *)
+  val starts : int vector -> int vector
+
   (* The indices of the vector, in the rows that its items name. *)
   val classes : int * int vector -> rows
 
@@ -64,6 +71,17 @@ struct
   fun all (first : int, stop : int) (test : int -> bool) : bool =
     let fun loop i = i >= stop orelse (test i andalso loop (i + 1))
     in loop first end
+
+  fun last (limit : int) (test : int -> bool) : int =
+    let
+      fun search (passes, fails) =
+        if fails - passes <= 1 then passes
+        else
+          let val middle = (passes + fails) div 2
+          in if test middle then search (middle, fails) else search (passes, middle) end
+    in
+      search (0, limit)
+    end
 
   fun add (items : real array, i : int, x : real) : unit =
     Array.update (items, i, Array.sub (items, i) + x)
@@ -159,6 +177,9 @@ struct
   fun row ({starts, items} : rows, row : int) : int vector =
     let val (first, stop) = span (starts, row)
     in VectorSlice.vector (VectorSlice.slice (items, first, SOME (stop - first))) end
+
+  fun starts (lengths : int vector) : int vector =
+    Vector.fromList (rev (Vector.foldl (fn (length, sums) => hd sums + length :: sums) [0] lengths))
 
   fun classes (count : int, classOf : int vector) : rows =
     rows (count, fn report => Vector.appi (fn (i, class) => report (class, i)) classOf)

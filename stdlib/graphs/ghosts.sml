@@ -1,65 +1,57 @@
 structure Ghosts :> GHOSTS =
 struct
   structure Flat = InternalFlat
-  structure Peers = IntRedBlackMap
+  structure Indices = InternalIndices
 
   (* A route is another rank, and the slots that a message to or from it stands for, in order. *)
   type route = int * int vector
   type plan = {items : int vector, owned : int, sends : route list, receives : route list}
+
+  fun search (items : int vector, item : int) (first, stop) : int option =
+    let val at = first + Flat.last (stop - first) (fn i => Vector.sub (items, first + i) <= item)
+    in if at < stop andalso Vector.sub (items, at) = item then SOME at else NONE end
+
+  fun toVector indices = Vector.tabulate (Indices.length indices, fn i => Indices.sub (indices, i))
+
+  (* Where each of the route's items stands among these, counted from `base`. *)
+  fun slotsIn (items, base) (peer, route) : route =
+    (peer, Vector.map (fn item => base + valOf (search (items, item) (0, Vector.length items)))
+                      (toVector route))
 
   fun plans {parts : int, owners : int vector, reads : (int * int -> unit) -> unit} : plan list =
     let
       fun owner item = Vector.sub (owners, item)
       val () = Vector.app (fn part => if part < 0 orelse part >= parts then raise Subscript else ())
                           owners
-      val (sources, readers) = (Flat.buffer (), Flat.buffer ())
+      val foreign = Vector.tabulate (parts, fn _ => Flat.buffer ())
       fun note (reader, source) =
         if owner reader = owner source then ()
-        else (Flat.push (sources, source); Flat.push (readers, owner reader))
+        else Flat.push (Vector.sub (foreign, owner reader), source)
       val () = reads note
-      val readsOf = Flat.classes (Vector.length owners, Flat.contents sources)
-      val readers = Flat.contents readers
+      fun readsOf part =
+        let val sources = Flat.contents (Vector.sub (foreign, part))
+        in [Indices.tabulate (Vector.length sources, fn i => Vector.sub (sources, i))] end
+      val needs = InternalRoutes.needs {parts = parts, items = Vector.length owners, owner = owner,
+                                        reads = readsOf}
+
+      val sends = Array.array (parts, [])
+      fun order reader (peer, items) =
+        Array.update (sends, peer, (reader, items) :: Array.sub (sends, peer))
+      val () = Vector.appi (fn (reader, routes) => app (order reader) routes) needs
 
       val own = Flat.classes (parts, owners)
-      val owned = Vector.tabulate (parts, fn part => Flat.row (own, part))
-      val ghosts = Vector.tabulate (parts, fn _ => Flat.buffer ())
-      val (sends, receives) = (Array.array (parts, Peers.empty), Array.array (parts, Peers.empty))
-      fun extend (routes, part, peer, slot) =
-        case Peers.find (Array.sub (routes, part), peer) of
-          SOME slots => Flat.push (slots, slot)
-        | NONE =>
-            (Array.update (routes, part,
-                           Peers.insert (Array.sub (routes, part), peer, Flat.buffer ()));
-             extend (routes, part, peer, slot))
-
-      val ownSlots = Array.array (parts, 0)
-      val latestGhost = Array.array (parts, ~1)
-      fun share (item, slot) reader =
-        if Array.sub (latestGhost, reader) = item then ()
-        else
-          let val known = Vector.sub (ghosts, reader)
-          in
-            Array.update (latestGhost, reader, item);
-            extend (sends, owner item, reader, slot);
-            extend (receives, reader, owner item,
-                    Vector.length (Vector.sub (owned, reader)) + Flat.count known);
-            Flat.push (known, item)
-          end
-      fun place (item, part) =
-        let val slot = Flat.next (ownSlots, part)
-        in
-          Flat.appRow (readsOf, item) (fn read => share (item, slot) (Vector.sub (readers, read)))
-        end
-
-      fun routesOf (routes, part) =
-        Peers.listItemsi (Peers.map Flat.contents (Array.sub (routes, part)))
       fun planOf part =
-        {items = Vector.concat [Vector.sub (owned, part),
-                                Flat.contents (Vector.sub (ghosts, part))],
-         owned = Vector.length (Vector.sub (owned, part)),
-         sends = routesOf (sends, part), receives = routesOf (receives, part)}
+        let
+          val (owned, routes) = (Flat.row (own, part), Vector.sub (needs, part))
+          val unsorted = Vector.concat (map (toVector o #2) routes)
+          val ghosts = Array.tabulate (Vector.length unsorted, fn i => Vector.sub (unsorted, i))
+          val ghosts = (ArrayQSort.sort Int.compare ghosts; Array.vector ghosts)
+        in
+          {items = Vector.concat [owned, ghosts], owned = Vector.length owned,
+           sends = map (slotsIn (owned, 0)) (rev (Array.sub (sends, part))),
+           receives = map (slotsIn (ghosts, Vector.length owned)) routes}
+        end
     in
-      Vector.appi place owners;
       List.tabulate (parts, planOf)
     end
 
@@ -67,20 +59,9 @@ struct
   fun owned (plan : plan) : int = #owned plan
 
   fun slot ({items, owned, ...} : plan, item : int) : int option =
-    let
-      fun search (first, stop) =
-        if first >= stop then NONE
-        else
-          let val middle = (first + stop) div 2
-          in
-            case Int.compare (item, Vector.sub (items, middle)) of
-              EQUAL => SOME middle
-            | LESS => search (first, middle)
-            | GREATER => search (middle + 1, stop)
-          end
-    in
-      case search (0, owned) of NONE => search (owned, Vector.length items) | found => found
-    end
+    case search (items, item) (0, owned) of
+      NONE => search (items, item) (owned, Vector.length items)
+    | found => found
 
   fun widthOf ({items, ...} : plan, values) =
     let val width = Array.length values div Int.max (1, Vector.length items)

@@ -1,0 +1,113 @@
+(* Runs steps that are ML functions, a line of nodes at a time. *)
+signature INTERNAL_CELLULAR_FUNCTION_STEP =
+sig
+  val nodeType : {name : string, ports : 's InternalCellularNodeType.port list, step : int * 's -> 's}
+                 -> 's InternalCellularNodeType.typed
+
+  (* Refuses values of a port that would be shared by nodes on one cell, and not by others. *)
+  val checkImmutable : InternalCellularPort.t -> InternalBuffer.t * InternalCellularColumn.piece -> unit
+end
+
+structure InternalCellularFunctionStep :> INTERNAL_CELLULAR_FUNCTION_STEP =
+struct
+  structure Column = InternalCellularColumn
+  structure Flat = InternalFlat
+  structure NodeType = InternalCellularNodeType
+  structure Port = InternalCellularPort
+  structure Rectangle = InternalCellularRectangle
+  structure Tile = InternalCellularTile
+
+  fun checkImmutable (port : Port.t) (values : Column.t * Column.piece) : unit =
+    if Column.reachesMutable (#storage port) values then
+      Column.refuse ["a value for the output ", Port.describe port,
+                     " holds a ref or an array, which no channel carries: send a vector"]
+    else ()
+
+  (* Takes the steps of some nodes, given their states' column, first position, stride and count. *)
+  type sweep = Column.t * int * int * int -> unit
+
+  fun engine (sweep : sweep) ({inlets, outlets} : NodeType.face) (tile : Tile.t, pools)
+      : Tile.engine =
+    let
+      val {rows, cols, stride, outputs, ...} = tile
+      val states = hd (#states tile)
+      val suppliers =
+        Vector.mapi (fn (slot, inlet) => Tile.supplier (tile, pools) (inlet, Vector.sub (#inputs tile, slot)))
+                    inlets
+      val lines = map (fn line => (line, Vector.map (fn supplier => supplier line) suppliers))
+                      (List.concat (map (Tile.lines o #1) (Tile.regions tile)))
+
+      fun run set (line, supplies) =
+        let
+          val count = Rectangle.area line
+          fun supply (slot, {port, ...} : Port.inlet) =
+            let val {window, fill} : Tile.supply = Vector.sub (Vector.sub (supplies, slot), set)
+            in Option.app (fn fill => fill ()) fill; #window port := window end
+
+          (* What a step does not write stays as it was. *)
+          fun carry (slot, {port, ...} : Port.outlet) =
+            let
+              val {pool, offset} = Vector.sub (outputs, slot)
+              val box = Tile.box (stride, offset) line
+              val next = Tile.pool (pools, 1 - set, pool)
+            in
+              #move (#storage port) ((Tile.pool (pools, set, pool), Column.Box box),
+                                     (next, Column.Box box));
+              #window port := {column = next, offset = #offset box, count = count,
+                               stride = Tile.along (stride, line)}
+            end
+          fun check (slot, {port, ...} : Port.outlet) =
+            checkImmutable port
+              (#column (!(#window port)),
+               Column.Box (Tile.box (stride, #offset (Vector.sub (outputs, slot))) line))
+        in
+          Vector.appi supply inlets;
+          Vector.appi carry outlets;
+          sweep (states, #offset (Tile.box (cols, 0) line), Tile.along (cols, line), count);
+          Vector.appi check outlets
+        end
+
+      val closed = Port.closed ()
+      fun step set =
+        (app (run set) lines;
+         Vector.app (fn {port, ...} => #window port := closed) inlets;
+         Vector.app (fn {port, ...} => #window port := closed) outlets)
+      val whole = Tile.box (cols, 0) (Rectangle.ofSize (rows, cols))
+    in
+      {step = step, states = fn _ => [(states, whole)]}
+    end
+
+  fun define (name, ports : 's NodeType.port list, sweep : sweep) : 's NodeType.typed =
+    let
+      val sort : 's Column.sort = Column.data "state"
+
+      (* Nodes that were given the same ref or array get one each. *)
+      fun separate ({states, rows, cols, ...} : Tile.t) =
+        let val column = hd states
+            fun copy i =
+              Column.set Column.Direct
+                (column, i, InternalFarmTask.snapshot (Column.get Column.Direct (column, i) : 's))
+            fun run first =
+              let val count = Int.min (4096, rows * cols - first)
+              in
+                if Column.reachesMutable (#storage sort) (column, Column.run (first, count))
+                then Flat.for (first, first + count) copy
+                else ();
+                if first + count < rows * cols then run (first + count) else ()
+              end
+        in run 0 end
+      fun start face (tile, pools) = (separate tile; engine sweep face (tile, pools))
+    in
+      NodeType.define {name = name, ports = ports, coding = NodeType.coding sort,
+                       engine = fn (face, _) => SOME (start face)}
+    end
+
+  (* This is small, so that the compiler makes a copy of the loop with the step inside. *)
+  fun nodeType {name : string, ports : 's NodeType.port list, step : int * 's -> 's}
+      : 's NodeType.typed =
+    define (name, ports, fn (states, first, stride, count) =>
+      Flat.for (0, count) (fn node =>
+        let val at = first + node * stride
+        in Column.set Column.Direct (states, at, step (node, Column.get Column.Direct (states, at)))
+        end))
+end

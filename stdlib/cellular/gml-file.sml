@@ -1,0 +1,294 @@
+(* The nodes and edges of a GML file. Other attributes stay in the text until they are asked for. *)
+signature INTERNAL_GML_FILE =
+sig
+  type t
+  val read : string -> t
+  val name : t -> string
+
+  (* Nodes are numbered in the order of the file, so each comes after the one that holds it. *)
+  val nodes : t -> int
+  val parent : t * int -> int option
+
+  (* An edge is one way if it, or else its graph, says so. *)
+  val edges : t -> int
+  val ends : t * int -> int * int
+  val isOneWay : t * int -> bool
+
+  (* Each edge with its source and target, and then the other way round unless it is one way. *)
+  val appArcs : t -> (int * int * int -> unit) -> unit
+
+  datatype item = Node of t * int | Edge of t * int
+  val line : item -> int
+  val fail : item -> string list -> 'a
+
+  (* As Cellular.Gml says. *)
+  val id : item -> string
+  val label : item -> string option
+  val text : item * string -> string option
+  val number : item * string -> real option
+  val integer : item * string -> int option
+  val incoming : item -> item list
+  val outgoing : item -> item list
+
+  (* For the key inchannel or outchannel: `N int 1000` in a node, and `N 3` in an edge. *)
+  type mention = {line : int, port : string, sort : string option, number : int option}
+  val mentions : item * string -> mention list
+end
+
+structure InternalGmlFile :> INTERNAL_GML_FILE =
+struct
+  structure Flat = InternalFlat
+  structure Indices = InternalIndices
+  structure Scanner = InternalGmlScanner
+
+  (* `at` is the position of its list. `insides` has the position and line after each inner graph. *)
+  type node = {at : int, line : int, id : string, parent : int option, insides : (int * int) list}
+  type t = {name : string, scanner : Scanner.t, nodes : node vector, edgesAt : int vector,
+            lines : int vector, sources : Indices.t, targets : Indices.t, oneWay : Word8Array.array,
+            incoming : Indices.rows option ref, outgoing : Indices.rows option ref}
+
+  fun isChannel (scanner, key) =
+    Scanner.is (scanner, key, "inchannel") orelse Scanner.is (scanner, key, "outchannel")
+
+  type mention = {line : int, port : string, sort : string option, number : int option}
+
+  fun mention (scanner, inNode) : mention =
+    let
+      val port = Scanner.text scanner
+      val line = Scanner.line scanner
+      val sort = if inNode then SOME (Scanner.text scanner) else NONE
+      val number = if Scanner.atDigit scanner then SOME (Scanner.peekNumber scanner) else NONE
+    in
+      if number = SOME ~1 then Scanner.fail (scanner, line) ["`", Scanner.text scanner, "` is no index or width"]
+      else if isSome number then Scanner.skipValue scanner
+      else ();
+      {line = line, port = port, sort = sort, number = number}
+    end
+
+  fun skip (scanner, key, inNode) =
+    if isChannel (scanner, key) then ignore (mention (scanner, inNode))
+    else if Scanner.is (scanner, key, "id") then Scanner.skipId scanner
+    else if not inNode andalso (Scanner.is (scanner, key, "source") orelse Scanner.is (scanner, key, "target"))
+    then Scanner.skipId scanner
+    else Scanner.skipValue scanner
+
+  fun truth scanner =
+    case Scanner.text scanner of
+      "1" => true
+    | "0" => false
+    | other => Scanner.fail (scanner, Scanner.line scanner) ["`directed` is 0 or 1, not `", other, "`"]
+
+  (* What one pass finds. An edge's ends are still positions in the text, and its way is 0 or 1 if it
+     says so itself, or else 2 plus the number of its graph. *)
+  fun parse scanner =
+    let
+      val nodes = DynamicArray.array (16, NONE)
+      val (edgesAt, lines, ways) = (Flat.buffer (), Flat.buffer (), Flat.buffer ())
+      val (sources, targets, graphs) = (Flat.buffer (), Flat.buffer (), Flat.buffer ())
+      fun is (key, name) = Scanner.is (scanner, key, name)
+      fun fail line = Scanner.fail (scanner, line)
+
+      fun edge graph =
+        let
+          val (at, line) = (Scanner.position scanner, Scanner.line scanner)
+          val (source, target, way) = (ref ~1, ref ~1, ref (2 + graph))
+          fun mark (place, what) =
+            if !place >= 0 then fail line ["this edge has two ", what, "s"]
+            else (place := Scanner.position scanner; Scanner.skipId scanner)
+        in
+          Scanner.list scanner (fn key =>
+            if is (key, "source") then mark (source, "source")
+            else if is (key, "target") then mark (target, "target")
+            else if is (key, "directed") then way := (if truth scanner then 1 else 0)
+            else (if isChannel (scanner, key) then way := 1 else (); skip (scanner, key, false)));
+          if !source < 0 then fail line ["this edge has no source"]
+          else if !target < 0 then fail line ["this edge has no target"]
+          else (Flat.push (edgesAt, at); Flat.push (lines, line); Flat.push (ways, !way);
+                Flat.push (sources, !source); Flat.push (targets, !target))
+        end
+
+      fun node (parent, directed) =
+        let
+          val (at, line) = (Scanner.position scanner, Scanner.line scanner)
+          val (number, id, insides) = (DynamicArray.bound nodes + 1, ref NONE, ref [])
+        in
+          DynamicArray.update (nodes, number, NONE);
+          Scanner.list scanner (fn key =>
+            if is (key, "id") then
+              if isSome (!id) then fail line ["this node has two ids"] else id := SOME (Scanner.id scanner)
+            else if is (key, "graph") andalso Scanner.atList scanner then
+              (graph (SOME number, directed);
+               insides := !insides @ [(Scanner.position scanner, Scanner.line scanner)])
+            else skip (scanner, key, true));
+          case !id of
+            SOME id => DynamicArray.update (nodes, number, SOME {at = at, line = line, id = id, parent = parent, insides = !insides})
+          | NONE => fail line ["this node has no id"]
+        end
+
+      and graph (parent, outer) =
+        let
+          val (number, own) = (Flat.count graphs, ref NONE)
+          fun directed () = case !own of SOME said => said | NONE => outer ()
+        in
+          Flat.push (graphs, directed);
+          Scanner.list scanner (fn key =>
+            if is (key, "edge") then edge number
+            else if is (key, "node") then node (parent, directed)
+            else if is (key, "directed") then own := SOME (truth scanner)
+            else other key)
+        end
+
+      and other key =
+        if is (key, "Creator") andalso not (Scanner.atList scanner) then
+          if Scanner.text scanner = "Gephi" then Scanner.expectGephi scanner else ()
+        else
+          (if List.exists (fn name => is (key, name)) ["Node", "NODE", "Edge", "EDGE", "Directed", "DIRECTED"]
+           then fail (Scanner.line scanner) ["the keys node, edge and directed are in lower case"]
+           else Scanner.skipValue scanner)
+    in
+      Scanner.top scanner (fn key =>
+        if is (key, "graph") then
+          if Flat.count graphs = 0 then graph (NONE, fn () => false)
+          else fail (Scanner.line scanner) ["the file has a second graph"]
+        else if is (key, "node") orelse is (key, "edge") then
+          fail (Scanner.line scanner) ["this node or edge is outside `graph [ ... ]`"]
+        else other key);
+      if Flat.count graphs = 0 then fail 1 ["the file has no `graph [ ... ]`"] else ();
+      {nodes = Vector.tabulate (DynamicArray.bound nodes + 1, fn i => valOf (DynamicArray.sub (nodes, i))),
+       edgesAt = Flat.contents edgesAt, lines = Flat.contents lines, ways = Flat.contents ways,
+       sources = Flat.contents sources, targets = Flat.contents targets,
+       directed = Vector.map (fn directed => directed ()) (Flat.contents graphs)}
+    end
+
+  (* Finds the node whose id is at a position. Most files count their nodes, and need no table. *)
+  fun finder (scanner, nodes : node vector) : int * int -> int =
+    let
+      val count = Vector.length nodes
+      val base = if count > 0 andalso #id (Vector.sub (nodes, 0)) = "1" then 1 else 0
+      val areCounted = Flat.all (0, count) (fn i => #id (Vector.sub (nodes, i)) = Int.toString (base + i))
+      val table = HashTable.mkTable (HashString.hashString, op = : string * string -> bool) (16, Empty)
+      fun enter (number, {id, line, ...} : node) =
+        case HashTable.find table id of
+          NONE => HashTable.insert table (id, number)
+        | SOME other =>
+            Scanner.fail (scanner, line) ["node ", id, " has the same id as the one on line ",
+                                          Int.toString (#line (Vector.sub (nodes, other)))]
+      fun byName (here, line) =
+        let val id = (if HashTable.numItems table = 0 then Vector.appi enter nodes else (); Scanner.id here)
+        in
+          case HashTable.find table id of
+            SOME number => number
+          | NONE => Scanner.fail (scanner, line) ["this edge names node ", id, ", which the file does not have"]
+        end
+    in
+      if areCounted then () else Vector.appi enter nodes;
+      fn (at, line) =>
+        let val here = Scanner.from (scanner, at, line)
+            val number = if areCounted then Scanner.peekNumber here - base else ~1
+        in if InternalUnsafe.below (number, count) then number else byName (here, line) end
+    end
+
+  fun read (name : string) : t =
+    let
+      val stream = TextIO.openIn name
+      val text = TextIO.inputAll stream handle failure => (TextIO.closeIn stream; raise failure)
+      val scanner = (TextIO.closeIn stream; Scanner.new {file = name, text = text})
+      val {nodes, edgesAt, lines, ways, sources, targets, directed} = parse scanner
+      val find = finder (scanner, nodes)
+      fun resolve places =
+        Indices.tabulate (Vector.length places, fn edge => find (Vector.sub (places, edge), Vector.sub (lines, edge)))
+      fun isOneWay way = if way < 2 then way = 1 else Vector.sub (directed, way - 2)
+    in
+      {name = name, scanner = scanner, nodes = nodes, edgesAt = edgesAt, lines = lines,
+       sources = resolve sources, targets = resolve targets, incoming = ref NONE, outgoing = ref NONE,
+       oneWay = Word8Array.tabulate (Vector.length ways, fn edge => if isOneWay (Vector.sub (ways, edge)) then 0w1 else 0w0)}
+    end
+
+  fun name (file : t) : string = #name file
+  fun nodes (file : t) : int = Vector.length (#nodes file)
+  fun parent (file : t, node : int) : int option = #parent (Vector.sub (#nodes file, node))
+  fun edges (file : t) : int = Vector.length (#lines file)
+  fun isOneWay (file : t, edge : int) : bool = Word8Array.sub (#oneWay file, edge) = 0w1
+
+  fun ends ({sources, targets, ...} : t, edge : int) : int * int =
+    (Indices.sub (sources, edge), Indices.sub (targets, edge))
+
+  fun appArcs (file : t) (visit : int * int * int -> unit) : unit =
+    Flat.for (0, edges file) (fn edge =>
+      let val (source, target) = ends (file, edge)
+      in
+        visit (edge, source, target);
+        if isOneWay (file, edge) orelse source = target then () else visit (edge, target, source)
+      end)
+
+  datatype item = Node of t * int | Edge of t * int
+
+  fun start (Node ({scanner, nodes, ...}, node)) =
+        let val {at, line, ...} = Vector.sub (nodes, node) in Scanner.from (scanner, at, line) end
+    | start (Edge ({scanner, edgesAt, lines, ...}, edge)) =
+        Scanner.from (scanner, Vector.sub (edgesAt, edge), Vector.sub (lines, edge))
+
+  fun line (item : item) : int = Scanner.line (start item)
+  fun fail (item : item) (words : string list) : 'a = Scanner.fail (start item, line item) words
+
+  (* The values of a key, in order. *)
+  fun values (item, name, take) =
+    let
+      val (scanner, found) = (start item, ref [])
+      val (inNode, insides) =
+        case item of
+          Node ({nodes, ...}, node) => (true, #insides (Vector.sub (nodes, node)))
+        | Edge _ => (false, [])
+      fun passGraph () =
+        Scanner.jump (scanner, valOf (List.find (fn (stop, _) => stop > Scanner.position scanner) insides))
+    in
+      Scanner.list scanner (fn key =>
+        if Scanner.is (scanner, key, name) andalso not (Scanner.atList scanner)
+        then found := take (scanner, inNode) :: !found
+        else if inNode andalso Scanner.is (scanner, key, "graph") andalso Scanner.atList scanner
+        then passGraph ()
+        else skip (scanner, key, inNode));
+      rev (!found)
+    end
+
+  fun mentions (item : item, key : string) : mention list = values (item, key, mention)
+
+  fun text (item : item, key : string) : string option =
+    let fun take (scanner, inNode) =
+          if key = "inchannel" orelse key = "outchannel" then #port (mention (scanner, inNode))
+          else if key = "id" orelse not inNode andalso (key = "source" orelse key = "target") then Scanner.id scanner
+          else Scanner.text scanner
+    in Option.map #1 (List.getItem (values (item, key, take))) end
+
+  fun id (Node ({nodes, ...}, node) : item) : string = #id (Vector.sub (nodes, node))
+    | id edge = getOpt (text (edge, "id"), "")
+
+  fun label (item : item) : string option =
+    case text (item, "label") of NONE => text (item, "name") | found => found
+
+  fun convert (what, read) (item, key) =
+    Option.map (fn text =>
+                  case read text of
+                    SOME value => value
+                  | NONE => fail item ["the ", key, " of ", case item of Node _ => "node " ^ id item | Edge _ => "this edge",
+                                       " should be ", what, ", but is `", String.toString text, "`"])
+               (text (item, key))
+
+  fun number (field : item * string) : real option = convert ("a number", InternalGmlText.number) field
+  fun integer (field : item * string) : int option = convert ("a whole number", InternalGmlText.integer) field
+
+  fun adjacent (_, _) (Edge _) = []
+    | adjacent (table, choose) (Node (file, node)) =
+        let
+          val () = if isSome (!(table file)) then ()
+                   else table file := SOME (Indices.rows (nodes file, fn report =>
+                          appArcs file (fn arc as (edge, _, _) => report (choose arc, edge))))
+          val rows = valOf (!(table file))
+          val (first, stop) = Indices.span (rows, node)
+        in
+          List.tabulate (stop - first, fn i => Edge (file, Indices.sub (#items rows, first + i)))
+        end
+
+  fun incoming (item : item) : item list = adjacent (#incoming : t -> Indices.rows option ref, #3) item
+  fun outgoing (item : item) : item list = adjacent (#outgoing : t -> Indices.rows option ref, #2) item
+end
