@@ -260,8 +260,9 @@ struct
                       orelse input >= Vector.length (#inlets (#face (#nodeType target)))
     in
       checkSorts ends;
+      app (fn node => checkWalls (source, node, target, node)) [0, rows * cols - 1];
       if #rows served <= 0 orelse #cols served <= 0 then ()
-      else if isPassage orelse parentOfAll from <> parentOfAll to then
+      else if isPassage then
         let val link = joiner ends
         in
           InternalCellularRectangle.appRows (served, cols) (fn row =>

@@ -181,7 +181,7 @@ struct
           Indices.update (items, i, Indices.sub (positions, Indices.sub (items, i))))
     in
       Vector.appi (fn (cell, routes) => (app (route (layout, positions, cell)) routes; app translate (reads cell)))
-                  (InternalRoutes.needs {parts = Array.length tiles, items = Wiring.items wiring,
+                  (InternalNeeds.find {parts = Array.length tiles, items = Wiring.items wiring,
                                          owner = #cell o locate layout, reads = reads})
     end
 

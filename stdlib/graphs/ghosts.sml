@@ -31,7 +31,7 @@ struct
       fun readsOf part =
         let val sources = Flat.contents (Vector.sub (foreign, part))
         in [Indices.tabulate (Vector.length sources, fn i => Vector.sub (sources, i))] end
-      val needs = InternalRoutes.needs {parts = parts, items = Vector.length owners, owner = owner,
+      val needs = InternalNeeds.find {parts = parts, items = Vector.length owners, owner = owner,
                                         reads = readsOf}
 
       val sends = Array.array (parts, [])

@@ -1,15 +1,15 @@
 (* Who needs what from whom, when items are divided among parts. *)
-signature INTERNAL_ROUTES =
+signature INTERNAL_NEEDS =
 sig
   (* A part, and some of its items, which ascend. *)
   type route = int * InternalIndices.t
 
   (* For each part, the items that it reads, once each, by ascending owner: itself too. *)
-  val needs : {parts : int, items : int, owner : int -> int, reads : int -> InternalIndices.t list}
+  val find : {parts : int, items : int, owner : int -> int, reads : int -> InternalIndices.t list}
               -> route list vector
 end
 
-structure InternalRoutes :> INTERNAL_ROUTES =
+structure InternalNeeds :> INTERNAL_NEEDS =
 struct
   structure Flat = InternalFlat
   structure Indices = InternalIndices
@@ -58,7 +58,7 @@ struct
       rev (Flat.fold (0, parts) add [])
     end
 
-  fun needs {parts : int, items : int, owner : int -> int, reads : int -> Indices.t list}
+  fun find {parts : int, items : int, owner : int -> int, reads : int -> Indices.t list}
       : route list vector =
     let val scratch = (Word8Array.array (items, 0w0), Indices.new items)
     in Vector.tabulate (parts, byOwner (parts, owner) o distinct scratch o reads) end
