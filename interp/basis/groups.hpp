@@ -17,5 +17,6 @@ void addChildPrimitives(PrimitiveTable& table);
 void addTimePrimitives(PrimitiveTable& table);
 void addSamplingPrimitives(PrimitiveTable& table);
 void addGraphPrimitives(PrimitiveTable& table);
+void addRecordPrimitives(PrimitiveTable& table);
 
 }  // namespace paraml::interp::basis

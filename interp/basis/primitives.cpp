@@ -35,6 +35,7 @@ void addBasisPrimitives(PrimitiveTable& table) {
   basis::addTimePrimitives(table);
   basis::addSamplingPrimitives(table);
   basis::addGraphPrimitives(table);
+  basis::addRecordPrimitives(table);
   basis::arrays::addPrimitives(table);
 }
 

@@ -26,48 +26,42 @@ struct
   (* Positions are far too small to overflow, and these loops are the hottest. *)
   val plus = _prim "AddWord" : int * int -> int
 
-  (* Each of these two is small enough to be copied for the function that it is given. *)
-  fun combineShifts (access, combine) (pool, {count, stride, shifts, ...} : feed, stage) =
-    let
-      fun pass (shift, isFirst) =
-        (Flat.for (0, count) (fn i =>
-           let val value = Column.get access (pool, shift + i * stride)
-           in
-             Column.set access
-               (stage, i, if isFirst then value else combine (Column.get access (stage, i), value))
-           end);
-         false)
-    in
-      ignore (foldl pass true shifts)
-    end
-
-  fun combineListed (access, combine) (pool, listed, stage, isFirst) =
-    let
-      val length = Indices.length listed
-      fun value at = Column.get access (pool, Indices.sub (listed, at))
-      fun gather (at, stop, sofar) =
-        if at < stop then gather (plus (at, 1), stop, combine (sofar, value at)) else sofar
-      fun rows at =
-        if at >= length then ()
-        else
-          let
-            val (node, first) = (Indices.sub (listed, at), plus (at, 2))
-            val stop = plus (first, Indices.sub (listed, plus (at, 1)))
-            val (next, sofar) =
-              if isFirst then (plus (first, 1), value first)
-              else (first, Column.get access (stage, node))
-          in
-            Column.set access (stage, node, gather (next, stop, sofar));
-            rows stop
-          end
-    in
-      rows 0
-    end
-
+  (* This calls `combine` itself and is small, so the compiler copies it for each known function. *)
   fun combining (access : 'a Column.access, combine : 'a * 'a -> 'a) : t =
-    fn {pool, feed, stage} =>
-      (combineShifts (access, combine) (pool, feed, stage);
-       combineListed (access, combine) (pool, #listed feed, stage, null (#shifts feed)))
+    fn {pool, feed = {count, stride, shifts, listed, ...}, stage} =>
+      let
+        fun pass (isFirst, shift, node) =
+          if node >= count then ()
+          else
+            let val value = Column.get access (pool, shift)
+            in
+              Column.set access
+                (stage, node, if isFirst then value else combine (Column.get access (stage, node), value));
+              pass (isFirst, plus (shift, stride), plus (node, 1))
+            end
+        fun passes (_, []) = ()
+          | passes (isFirst, shift :: rest) = (pass (isFirst, shift, 0); passes (false, rest))
+
+        val length = Indices.length listed
+        fun gather (at, stop, sofar) =
+          if at >= stop then sofar
+          else gather (plus (at, 1), stop, combine (sofar, Column.get access (pool, Indices.sub (listed, at))))
+        fun rows at =
+          if at >= length then ()
+          else
+            let
+              val (node, first) = (Indices.sub (listed, at), plus (at, 2))
+              val stop = plus (first, Indices.sub (listed, plus (at, 1)))
+              val (next, column, position) =
+                if null shifts then (plus (first, 1), pool, Indices.sub (listed, first)) else (first, stage, node)
+            in
+              Column.set access (stage, node, gather (next, stop, Column.get access (column, position)));
+              rows stop
+            end
+      in
+        passes (true, shifts);
+        rows 0
+      end
 
   fun collecting (access : 'a Column.access) : t =
     fn {pool, feed = {count, stride, shifts, listed, complete}, stage} =>

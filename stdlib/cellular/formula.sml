@@ -76,14 +76,16 @@ struct
     | NONE => Column.refuse ["the step of ", #name lanes, " uses the port ", Port.describe port,
                              ", which that type neither reads nor writes"]
 
-  fun readExp (lanes as {face, width, written, ...} : lanes, {inlet = {port, ...}, ...} : ('a, 'a) Port.input)
+  fun readExp (lanes as {face, width, written, ...} : lanes, input : ('a, 'a) Port.input)
       : 'a Exp.t =
-    let val slot = slotOf (lanes, NodeType.inlet, Vector.length (#inlets face), port)
+    let val {port, ...} = Port.inletOf input
+        val slot = slotOf (lanes, NodeType.inlet, Vector.length (#inlets face), port)
     in InternalExp.fromTerm (variable (#storage port, width + Array.length written + slot)) end
 
-  fun replace choose (lanes as {width, written, ...} : lanes, {outlet = {port, ...}, ...} : 'a Port.output,
+  fun replace choose (lanes as {width, written, ...} : lanes, output : 'a Port.output,
                       value : 'a Exp.t) =
     let
+      val {port, ...} = Port.outletOf output
       val slot = slotOf (lanes, NodeType.outlet, Array.length written, port)
       val former = getOpt (Array.sub (written, slot), variable (#storage port, width + slot))
     in
@@ -128,7 +130,7 @@ struct
         in
           app check states;
           Array.app (Option.app check) written;
-          SOME (InternalCellularVectorStep.engine ({states = states, outputs = Array.vector written}, face))
+          SOME (InternalCellularVectorStep.engine ({states = states, storages = #storages coding, outputs = Array.vector written}, face))
         end
     in
       NodeType.define {name = name, ports = ports, coding = coding, engine = engine}

@@ -15,6 +15,7 @@ struct
   structure NodeType = InternalCellularNodeType
   structure Port = InternalCellularPort
   structure Rectangle = InternalCellularRectangle
+  structure States = InternalCellularStates
   structure Tile = InternalCellularTile
 
   fun checkImmutable (port : Port.t) (values : Column.t * Column.piece) : unit =
@@ -23,14 +24,11 @@ struct
                      " holds a ref or an array, which no channel carries: send a vector"]
     else ()
 
-  (* Takes the steps of some nodes, given their states' column, first position, stride and count. *)
-  type sweep = Column.t * int * int * int -> unit
-
-  fun engine (sweep : sweep) ({inlets, outlets} : NodeType.face) (tile : Tile.t, pools)
-      : Tile.engine =
+  (* `sweep` takes the steps of a line of nodes. *)
+  fun engine (storage, copy, sweep : States.line -> unit) ({inlets, outlets} : NodeType.face)
+             (tile as {rows, cols, stride, outputs, ...} : Tile.t, pools) : Tile.engine =
     let
-      val {rows, cols, stride, outputs, ...} = tile
-      val states = hd (#states tile)
+      val states = States.new (storage, hd (#states tile), rows * cols, copy)
       val suppliers =
         Vector.mapi (fn (slot, inlet) => Tile.supplier (tile, pools) (inlet, Vector.sub (#inputs tile, slot)))
                     inlets
@@ -63,7 +61,7 @@ struct
         in
           Vector.appi supply inlets;
           Vector.appi carry outlets;
-          sweep (states, #offset (Tile.box (cols, 0) line), Tile.along (cols, line), count);
+          States.modify (states, #offset (Tile.box (cols, 0) line), Tile.along (cols, line), count) sweep;
           Vector.appi check outlets
         end
 
@@ -72,34 +70,18 @@ struct
         (app (run set) lines;
          Vector.app (fn {port, ...} => #window port := closed) inlets;
          Vector.app (fn {port, ...} => #window port := closed) outlets)
-      val whole = Tile.box (cols, 0) (Rectangle.ofSize (rows, cols))
     in
-      {step = step, states = fn _ => [(states, whole)]}
+      {step = step, states = fn _ => fn places => [States.extract states places]}
     end
 
-  fun define (name, ports : 's NodeType.port list, sweep : sweep) : 's NodeType.typed =
+  fun define (name, ports : 's NodeType.port list, sweep) : 's NodeType.typed =
     let
       val sort : 's Column.sort = Column.data "state"
-
-      (* Nodes that were given the same ref or array get one each. *)
-      fun separate ({states, rows, cols, ...} : Tile.t) =
-        let val column = hd states
-            fun copy i =
-              Column.set Column.Direct
-                (column, i, InternalFarmTask.snapshot (Column.get Column.Direct (column, i) : 's))
-            fun run first =
-              let val count = Int.min (4096, rows * cols - first)
-              in
-                if Column.reachesMutable (#storage sort) (column, Column.run (first, count))
-                then Flat.for (first, first + count) copy
-                else ();
-                if first + count < rows * cols then run (first + count) else ()
-              end
-        in run 0 end
-      fun start face (tile, pools) = (separate tile; engine sweep face (tile, pools))
+      fun copy (place as (column, i)) =
+        Column.set Column.Direct (column, i, InternalFarmTask.snapshot (Column.get Column.Direct place : 's))
     in
       NodeType.define {name = name, ports = ports, coding = NodeType.coding sort,
-                       engine = fn (face, _) => SOME (start face)}
+                       engine = fn (face, _) => SOME (engine (#storage sort, copy, sweep) face)}
     end
 
   (* This is small, so that the compiler makes a copy of the loop with the step inside. *)

@@ -76,9 +76,7 @@ struct
   (* States are taken out of a tile this many at a time. *)
   val batch = 1024
 
-  fun appBatches (first, stop) work =
-    if first >= stop then ()
-    else (work (first, Int.min (stop, first + batch)); appBatches (first + batch, stop) work)
+  fun appBatches (first, stop) = Flat.appRuns (first, stop, batch)
 
   (* `holds` is given some states in columns, and how many. *)
   type condition = {nodeType : Column.identity, name : string, holds : Column.t list * int -> bool}

@@ -172,10 +172,12 @@ struct
       SOME slot => slot
     | NONE => Column.refuse [describe span, " has no ", direction, " ", Port.describe port]
 
-  fun slots (({span = from, ...} : 's group, {outlet, ...} : 'a Port.output),
-             ({span = to, ...} : 't group, {inlet, ...} : ('a, 'r) Port.input)) =
-    ((from, slotOf (NodeType.outlet, "output") (from, #port outlet), #period outlet),
-     (to, slotOf (NodeType.inlet, "input") (to, #port inlet)))
+  fun slots (({span = from, ...} : 's group, output), ({span = to, ...} : 't group, input)) =
+    let val {port, period} = Port.outletOf output
+    in
+      ((from, slotOf (NodeType.outlet, "output") (from, port), period),
+       (to, slotOf (NodeType.inlet, "input") (to, #port (Port.inletOf input))))
+    end
 
   fun checkSorts ((from : span, output, _), (to : span, input)) =
     let

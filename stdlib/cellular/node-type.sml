@@ -127,26 +127,30 @@ struct
 
   fun each (entry, ports) = List.tabulate (Vector.length ports, fn i => entry (i, Vector.sub (ports, i)))
 
-  fun reads (input : ('a, 'r) Port.input) : 's port = [Reads (#inlet input)]
+  fun reads (input : ('a, 'r) Port.input) : 's port = [Reads (Port.inletOf input)]
   fun readsEach (inputs : ('a, 'r) Port.input vector) : 's port =
-    each (fn (_, input : ('a, 'r) Port.input) => Reads (#inlet input), inputs)
+    each (fn (_, input) => Reads (Port.inletOf input), inputs)
 
-  fun writes ({outlet, access} : 'a Port.output, first : 's -> 'a) : 's port =
-    [Writes (outlet, fn state => fn (pool, {offset, stride, rows, cols}) =>
+  fun writes (output : 'a Port.output, first : 's -> 'a) : 's port =
+    [Writes (Port.outletOf output, fn state => fn (pool, {offset, stride, rows, cols}) =>
        Flat.for (0, rows) (fn row => Flat.for (0, cols) (fn col =>
-         Column.set access (pool, offset + row * stride + col, first (state (row * cols + col))))))]
+         Port.setter output (pool, offset + row * stride + col, first (state (row * cols + col))))))]
 
   fun writesEach (outputs : 'a Port.output vector, first : 's * int -> 'a) : 's port =
     List.concat (each (fn (i, output) => writes (output, fn state => first (state, i)), outputs))
 
-  fun passes ({inlet, ...} : ('a, 'a) Port.input, {outlet, ...} : 'a Port.output) : 's port =
-    if #manner inlet <> Port.Single orelse isSome (#initial inlet) then
-      Column.refuse ["the input ", Port.describe (#port inlet),
-                     " is passed on, so it can neither combine values nor have an initial one"]
-    else if not (Column.same (#identity (#storage (#port inlet)), #identity (#storage (#port outlet))))
-    then Column.refuse [Port.describe (#port inlet), " cannot be passed to ",
-                        Port.describe (#port outlet), ", which is of another sort"]
-    else [Passes (inlet, outlet)]
+  fun passes (input : ('a, 'a) Port.input, output : 'a Port.output) : 's port =
+    let val inlet as {port = entry, manner, initial, ...} = Port.inletOf input
+        val outlet as {port = exit, ...} = Port.outletOf output
+    in
+      if manner <> Port.Single orelse isSome initial then
+        Column.refuse ["the input ", Port.describe entry,
+                       " is passed on, so it can neither combine values nor have an initial one"]
+      else if not (Column.same (#identity (#storage entry), #identity (#storage exit))) then
+        Column.refuse [Port.describe entry, " cannot be passed to ", Port.describe exit,
+                       ", which is of another sort"]
+      else [Passes (inlet, outlet)]
+    end
 
   fun passesEach (inputs : ('a, 'a) Port.input vector, outputs : 'a Port.output vector) : 's port =
     if Vector.length inputs <> Vector.length outputs then raise Size

@@ -79,20 +79,6 @@ struct
       Vector.appi start (#outputs tile)
     end
 
-  fun extract (first, stop) ({new, move, ...} : Column.storage, (column, box : Column.box)) =
-    let
-      val into = new (stop - first)
-      fun from place =
-        let val count = Int.min (stop - place, #cols box - place mod #cols box)
-        in
-          move ((column, Column.run (Column.position (Column.Box box) place, count)),
-                (into, Column.run (place - first, count)));
-          if place + count < stop then from (place + count) else into
-        end
-    in
-      from first
-    end
-
   fun new (link : link) (nodeTypes : NodeType.t vector, storages : Column.storage vector)
           ({tiles, traffic = {sizes, copies, peers}} : InternalCellularPlan.part) : t * int =
     let
@@ -115,7 +101,7 @@ struct
           val {step, states} = valOf (#engine nodeType) (tile, pools)
         in
           (step, {population = population, count = Column.size members, node = Column.position members,
-                  states = fn places => ListPair.map (extract places) (#states nodeType, states (!clock mod 2))})
+                  states = fn places => states (!clock mod 2) places})
         end
       val (steps, tiles) = ListPair.unzip (map start tiles)
     in

@@ -77,39 +77,48 @@ struct
   type tap = {population : int, slot : int, period : int}
   type shift = {tap : tap, down : int, right : int}
 
-  (* Full chunks stay where they are, the latest first. *)
-  type log = {full : Indices.t list ref, chunk : Indices.t ref, used : int ref}
-  val largestChunk = 3 * 65536
+  (* Full chunks stay where they are, the latest first. They hold pairs of a node and its source,
+     and a pair of `marker` and a tap wherever the tap changes. *)
+  type log = {full : Indices.t list ref, chunk : Indices.t ref, used : int ref, tap : int ref}
+  val largestChunk = 131072
+  val marker = Indices.greatest
 
-  fun newLog _ : log = {full = ref [], chunk = ref (Indices.new 0), used = ref 0}
+  fun newLog _ : log = {full = ref [], chunk = ref (Indices.new 0), used = ref 0, tap = ref ~1}
 
-  fun beginChunk ({full, chunk, used} : log) =
+  fun beginChunk ({full, chunk, used, ...} : log) =
     (full := !chunk :: !full;
-     chunk := Indices.new (Int.min (largestChunk, 4 * !used + 12));
+     chunk := Indices.new (Int.min (largestChunk, 4 * !used + 16));
      used := 0)
 
-  fun record (log as {chunk, used, ...} : log, node : int, tap : int, source : int) : unit =
+  fun push (log as {chunk, used, ...} : log, first, second) =
     let
       val () = if !used = Indices.length (!chunk) then beginChunk log else ()
       val (chunk, at) = (!chunk, !used)
     in
-      Indices.update (chunk, at, node);
-      Indices.update (chunk, at + 1, tap);
-      Indices.update (chunk, at + 2, source);
-      used := at + 3
+      Indices.update (chunk, at, first);
+      Indices.update (chunk, at + 1, second);
+      used := at + 2
     end
 
-  fun chunks ({full, chunk, used} : log) =
+  fun record (log : log, node : int, tap : int, source : int) : unit =
+    (if !(#tap log) = tap then () else (#tap log := tap; push (log, marker, tap));
+     push (log, node, source))
+
+  fun chunks ({full, chunk, used, ...} : log) =
     foldl (fn (full, rest) => (full, Indices.length full) :: rest) [(!chunk, !used)] (!full)
 
   fun appLog (log : log) (visit : int * int * int -> unit) : unit =
     let
-      fun from (chunk, at, stop) =
-        if at >= stop then ()
-        else (visit (Indices.sub (chunk, at), Indices.sub (chunk, at + 1), Indices.sub (chunk, at + 2));
-              from (chunk, at + 3, stop))
+      fun from (chunk, at, stop, tap) =
+        if at >= stop then tap
+        else
+          let val (first, second) = (Indices.sub (chunk, at), Indices.sub (chunk, at + 1))
+          in
+            if first = marker then from (chunk, at + 2, stop, second)
+            else (visit (first, tap, second); from (chunk, at + 2, stop, tap))
+          end
     in
-      app (fn (chunk, stop) => from (chunk, 0, stop)) (chunks log)
+      ignore (foldl (fn ((chunk, stop), tap) => from (chunk, 0, stop, tap)) 0 (chunks log))
     end
 
   fun isEmpty (log : log) : bool = !(#used log) = 0

@@ -19,8 +19,11 @@ sig
   type outlet = {port : t, period : int}
 
   type 'a sort = 'a InternalCellularColumn.sort
-  type ('a, 'r) input = {inlet : inlet, access : 'r InternalCellularColumn.access}
-  type 'a output = {outlet : outlet, access : 'a InternalCellularColumn.access}
+  type ('a, 'r) input
+  type 'a output
+  val inletOf : ('a, 'r) input -> inlet
+  val outletOf : 'a output -> outlet
+  val setter : 'a output -> InternalBuffer.t * int * 'a -> unit
 
   val input : string * 'a sort -> ('a, 'a) input
   val combined : string * 'a sort * ('a * 'a -> 'a) -> ('a, 'a) input
@@ -67,83 +70,86 @@ struct
   type outlet = {port : t, period : int}
 
   type 'a sort = 'a Column.sort
-  type ('a, 'r) input = {inlet : inlet, access : 'r Column.access}
-  type 'a output = {outlet : outlet, access : 'a Column.access}
 
-  fun inlet (name, storage, manner, deliver, reading) : inlet =
-    {port = new (name, NONE, storage), manner = manner, deliver = deliver, reading = reading,
-     initial = NONE}
+  (* What a step needs is at the top, where one load finds it. *)
+  type ('a, 'port) reached = {port : 'port, window : window ref, access : 'a Column.access, foreign : exn}
+  type ('a, 'r) input = ('r, inlet) reached
+  type 'a output = ('a, outlet) reached
 
-  fun withInitial ({inlet = {port, manner, deliver, reading, ...}, access} : ('a, 'r) input,
-                   value : 'r) : ('a, 'r) input =
+  fun inletOf (input : ('a, 'r) input) : inlet = #port input
+  fun outletOf (output : 'a output) : outlet = #port output
+  fun setter (output : 'a output) : Column.t * int * 'a -> unit = Column.set (#access output)
+
+  fun reached (whole, port : t, access) =
+    {port = whole, window = #window port, access = access,
+     foreign = Column.Refused (concat ["a step uses the port ", describe port,
+                                       ", which its type neither reads nor writes"])}
+
+  fun ofInlet (inlet : inlet, access) = reached (inlet, #port inlet, access)
+  fun ofOutlet (outlet : outlet, access) = reached (outlet, #port outlet, access)
+
+  fun newInput (manner, name, channels : Column.storage, {storage, access} : 'r sort, deliver) : ('a, 'r) input =
+    ofInlet ({port = new (name, NONE, channels), manner = manner, deliver = deliver, reading = storage,
+              initial = NONE},
+             access)
+
+  fun withInitial ({port = {port, manner, deliver, reading, ...}, access, ...} : ('a, 'r) input, value : 'r)
+      : ('a, 'r) input =
     let val column = #new reading 1
     in
       Column.set access (column, 0, value);
       if Column.reachesMutable reading (column, Column.run (0, 1)) then
         Column.refuse ["the initial value of ", describe port, " holds a ref or an array"]
       else
-        {inlet = {port = port, manner = manner, deliver = deliver, reading = reading,
-                  initial = SOME column},
-         access = access}
+        ofInlet ({port = port, manner = manner, deliver = deliver, reading = reading, initial = SOME column},
+                 access)
     end
 
-  fun merging manner (name, {storage, access} : 'a sort, combine) : ('a, 'a) input =
-    {inlet = inlet (name, storage, manner, Delivery.combining (access, combine), storage),
-     access = access}
+  fun merging (manner, name, sort : 'a sort, deliver) : ('a, 'a) input =
+    newInput (manner, name, #storage sort, sort, deliver)
 
-  fun input (name : string, sort : 'a sort) : ('a, 'a) input = merging Single (name, sort, #1)
+  fun input (name : string, sort : 'a sort) : ('a, 'a) input =
+    merging (Single, name, sort, Delivery.combining (#access sort, #1))
 
   fun combined (name : string, sort : 'a sort, combine : 'a * 'a -> 'a) : ('a, 'a) input =
-    merging Combined (name, sort, combine)
+    merging (Combined, name, sort, Delivery.combining (#access sort, combine))
 
   fun intSum (name : string) : (int, int) input =
-    withInitial (merging Sum (name, Column.Int, op +), 0)
+    withInitial (merging (Sum, name, Column.Int, Delivery.combining (Column.Direct, Int.+)), 0)
 
   fun realSum (name : string) : (real, real) input =
-    withInitial (merging Sum (name, Column.Real, op +), 0.0)
+    withInitial (merging (Sum, name, Column.Real, Delivery.combining (Column.Direct, Real.+)), 0.0)
 
   fun set (name : string, {storage, access} : 'a sort) : ('a, 'a vector) input =
-    let val sets : 'a vector sort = Column.data "set"
-    in
-      withInitial ({inlet = inlet (name, storage, Set, Delivery.collecting access, #storage sets),
-                    access = #access sets},
-                   Vector.fromList [] : 'a vector)
-    end
+    withInitial (newInput (Set, name, storage, Column.data "set", Delivery.collecting access), Vector.fromList [])
 
   fun output (name : string, {storage, access} : 'a sort) : 'a output =
-    {outlet = {port = new (name, NONE, storage), period = 1}, access = access}
+    ofOutlet ({port = new (name, NONE, storage), period = 1}, access)
 
-  fun every (period : int, {outlet = {port, ...}, access} : 'a output) : 'a output =
-    if period < 1 then raise Size else {outlet = {port = port, period = period}, access = access}
+  fun every (period : int, {port = {port, ...}, window, access, foreign} : 'a output) : 'a output =
+    if period < 1 then raise Size
+    else {port = {port = port, period = period}, window = window, access = access, foreign = foreign}
 
   fun indexed ({name, storage, ...} : t, index) : t = new (name, SOME index, storage)
 
-  fun inputs (count : int, {inlet = {port, manner, deliver, reading, initial}, access}
-                           : ('a, 'r) input) : ('a, 'r) input vector =
+  fun inputs (count : int, {port = {port, manner, deliver, reading, initial}, access, ...} : ('a, 'r) input)
+      : ('a, 'r) input vector =
     Vector.tabulate (count, fn i =>
-      {inlet = {port = indexed (port, i), manner = manner, deliver = deliver, reading = reading,
-                initial = initial},
-       access = access})
+      ofInlet ({port = indexed (port, i), manner = manner, deliver = deliver, reading = reading, initial = initial},
+               access))
 
-  fun outputs (count : int, {outlet = {port, period}, access} : 'a output) : 'a output vector =
-    Vector.tabulate (count, fn i =>
-      {outlet = {port = indexed (port, i), period = period}, access = access})
+  fun outputs (count : int, {port = {port, period}, access, ...} : 'a output) : 'a output vector =
+    Vector.tabulate (count, fn i => ofOutlet ({port = indexed (port, i), period = period}, access))
 
-  fun foreign (port : t) =
-    Column.Refused (concat ["a step uses the port ", describe port,
-                            ", which its type neither reads nor writes"])
-
-  fun place (node, port : t) =
-    let val {column, offset, stride, count} = !(#window port)
+  fun place (node, {window, foreign, ...} : ('a, 'port) reached) =
+    let val {column, offset, stride, count} = !window
     in
-      if InternalUnsafe.below (node, count) then (column, offset + node * stride)
-      else raise foreign port
+      if InternalUnsafe.below (node, count) then (column, offset + node * stride) else raise foreign
     end
 
-  fun read (node : int, {inlet, access} : ('a, 'r) input) : 'r =
-    Column.get access (place (node, #port inlet))
+  fun read (node : int, input : ('a, 'r) input) : 'r = Column.get (#access input) (place (node, input))
 
-  fun write (node : int, {outlet, access} : 'a output, value : 'a) : unit =
-    let val (column, position) = place (node, #port outlet)
-    in Column.set access (column, position, value) end
+  fun write (node : int, output : 'a output, value : 'a) : unit =
+    let val (column, position) = place (node, output)
+    in Column.set (#access output) (column, position, value) end
 end

@@ -19,9 +19,9 @@ sig
   type pools = InternalBuffer.t vector vector
   val pool : pools * int * int -> InternalBuffer.t
 
-  (* A tile at work. Both are given the number of the set of pools that is to be read next. *)
-  type engine =
-    {step : int -> unit, states : int -> (InternalBuffer.t * InternalCellularColumn.box) list}
+  (* A tile at work. Both are given the number of the set of pools that is to be read next. `states`
+     gives those of the nodes from `first` up to `stop`, row by row, in columns of their own. *)
+  type engine = {step : int -> unit, states : int -> int * int -> InternalBuffer.t list}
 
   (* Where a rectangle lies, if rows are that far apart and the first node is at that offset. *)
   val box : int * int -> rectangle -> InternalCellularColumn.box
@@ -61,7 +61,7 @@ struct
   fun pool (pools : pools, set : int, number : int) : Column.t =
     Vector.sub (Vector.sub (pools, set), number)
 
-  type engine = {step : int -> unit, states : int -> (Column.t * Column.box) list}
+  type engine = {step : int -> unit, states : int -> int * int -> Column.t list}
 
   fun box (stride : int, offset : int) ({row, col, rows, cols} : rectangle) : Column.box =
     {offset = offset + row * stride + col, stride = stride, rows = rows, cols = cols}

@@ -3,7 +3,8 @@ signature INTERNAL_CELLULAR_VECTOR_STEP =
 sig
   (* The next value of each part of the state, and of each output that is ever written. Variables
      are numbered through the state, the outputs and the inputs. *)
-  type formulas = {states : InternalTerm.t list, outputs : InternalTerm.t option vector}
+  type formulas = {states : InternalTerm.t list, storages : InternalCellularColumn.storage list,
+                   outputs : InternalTerm.t option vector}
 
   val engine : formulas * InternalCellularNodeType.face
                -> InternalCellularTile.t * InternalCellularTile.pools -> InternalCellularTile.engine
@@ -22,7 +23,7 @@ struct
   structure Term = InternalTerm
   structure Tile = InternalCellularTile
 
-  type formulas = {states : Term.t list, outputs : Term.t option vector}
+  type formulas = {states : Term.t list, storages : Column.storage list, outputs : Term.t option vector}
 
   fun numbered items = ListPair.zip (List.tabulate (length items, fn i => i), items)
   fun toList items = Vector.foldr op :: [] items
@@ -30,7 +31,7 @@ struct
   (* A kernel has a view for each variable but the inputs, then one for the next value of each
      output, and then `counts` of them for each input, which is their sum. It stores to the parts of
      the state that are `own`. Gives the exception of each site too. *)
-  fun compile ({states, outputs} : formulas, own : bool list, counts : int list) =
+  fun compile ({states, outputs, ...} : formulas, own : bool list, counts : int list) =
     let
       val builder = Kernel.builder ()
       val apply = Kernel.apply builder
@@ -115,7 +116,21 @@ struct
   fun viewOfWindow ({column, offset, stride, ...} : Port.window) : Kernel.view =
     {buffer = column, offset = offset, strides = #[stride, stride]}
 
-  fun engine (formulas as {states, outputs} : formulas, {inlets, ...} : NodeType.face)
+  fun extract (first, stop) ({new, move, ...} : Column.storage, (column, box : Column.box)) =
+    let
+      val into = new (stop - first)
+      fun from place =
+        let val count = Int.min (stop - place, #cols box - place mod #cols box)
+        in
+          move ((column, Column.run (Column.position (Column.Box box) place, count)),
+                (into, Column.run (place - first, count)));
+          if place + count < stop then from (place + count) else into
+        end
+    in
+      from first
+    end
+
+  fun engine (formulas as {states, storages, outputs} : formulas, {inlets, ...} : NodeType.face)
              (tile as {rows, cols, stride, ...} : Tile.t, pools : Tile.pools) : Tile.engine =
     let
       val homes = ListPair.map (homeOf (outputs, tile, pools)) (states, #states tile)
@@ -175,6 +190,7 @@ struct
       val batches = List.concat (map ofRegion (Tile.regions tile))
     in
       {step = fn set => app (fn both => Vector.sub (both, set) ()) batches,
-       states = fn set => map (ofState (set, Rectangle.ofSize (rows, cols))) homes}
+       states = fn set => fn places =>
+         ListPair.map (extract places) (storages, map (ofState (set, Rectangle.ofSize (rows, cols))) homes)}
     end
 end

@@ -7,6 +7,9 @@ sig
   val sum : int * int -> (int -> real) -> real
   val all : int * int -> (int -> bool) -> bool
 
+  (* `appRuns (first, stop, most)` visits that range in ranges of at most that length. *)
+  val appRuns : int * int * int -> (int * int -> unit) -> unit
+
   (* The last index below the limit that passes the test, by bisection. 0 is taken to pass, and none
      passes after one that fails. *)
   val last : int -> (int -> bool) -> int
@@ -71,6 +74,10 @@ struct
   fun all (first : int, stop : int) (test : int -> bool) : bool =
     let fun loop i = i >= stop orelse (test i andalso loop (i + 1))
     in loop first end
+
+  fun appRuns (first : int, stop : int, most : int) (visit : int * int -> unit) : unit =
+    if first >= stop then ()
+    else (visit (first, Int.min (stop, first + most)); appRuns (first + most, stop, most) visit)
 
   fun last (limit : int) (test : int -> bool) : int =
     let
