@@ -45,6 +45,7 @@ end
 structure InternalCellularTile :> INTERNAL_CELLULAR_TILE =
 struct
   structure Column = InternalCellularColumn
+  structure Delivery = InternalCellularDelivery
   structure Flat = InternalFlat
   structure Indices = InternalIndices
   structure Port = InternalCellularPort
@@ -123,7 +124,7 @@ struct
       fun reserve i =
         let val class = Int.min (degree i, mostSorted)
             val at = Array.sub (places, class)
-        in Array.update (places, class, at + 2 + degree i); at end
+        in Array.update (places, class, at + Delivery.room (degree i)); at end
       val () = Flat.for (0, count) (ignore o reserve)
       val complete = Array.sub (places, 0) = 0
       fun accumulate (class, at) = at + Array.sub (places, class) before Array.update (places, class, at)
@@ -135,14 +136,14 @@ struct
           Indices.update (listed, at, i);
           Indices.update (listed, at + 1, stop - start);
           Flat.for (0, stop - start) (fn k =>
-            Indices.update (listed, at + 2 + k, Indices.sub (items, start + k)))
+            Indices.update (listed, at + 2 + Delivery.place (k, stop - start), Indices.sub (items, start + k)))
         end
     in
       Flat.for (0, count) (fn i => if degree i > 0 then write i else ());
       (listed, complete)
     end
 
-  fun feed (tile : t, input : input, line) : InternalCellularDelivery.feed =
+  fun feed (tile : t, input : input, line) : Delivery.feed =
     let
       val count = Rectangle.area line
       val (listed, complete) =

@@ -12,6 +12,9 @@ sig
 
   val length : t -> int
   val sub : t * int -> int
+
+  (* The elements 2n and 2n + 1. This is quicker where a load waits for them. *)
+  val pair : t * int -> int * int
   val update : t * int * int -> unit
   val app : (int -> unit) -> t -> unit
   val copy : {from : t, first : int, count : int, into : t, at : int} -> unit
@@ -39,6 +42,11 @@ struct
     (_prim "Tag" : Word64.word -> int)
       ((_prim "RealToBits" : Real32.real -> Word64.word)
          ((_prim "Load" : t * int -> Real32.real) place))
+
+  fun pair (place : t * int) : int * int =
+    let val both = (_prim "Load" : t * int -> Word64.word) place
+        val tag = _prim "Tag" : Word64.word -> int
+    in (tag (Word64.andb (both, 0wxFFFFFFFF)), tag (Word64.>> (both, 0w32))) end
 
   fun update (indices : t, position : int, n : int) : unit =
     (_prim "Store" : t * int * Real32.real -> unit)
