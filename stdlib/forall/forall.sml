@@ -74,37 +74,47 @@ struct
   fun fill (array : 'a array) (build : index each -> 'a Exp.t) : unit =
     sync (indices array) (fn point => assign (array, point, build point))
 
-  fun new (kind : 'a Exp.kind, shape, hints) : 'a array =
+  fun make allocate (kind : 'a Exp.kind, shape, hints) : 'a array =
     wrap (onCells (fn () =>
-      InternalArray.new {kind = InternalExp.untyped kind, shape = shape, hints = hints}))
+      allocate {kind = InternalExp.untyped kind, shape = shape, hints = hints}))
 
-  fun zeros (kind : 'a Exp.kind) (shape : int each, layout : layout each) : 'a array =
-    if length (toAxes shape) = length (toAxes layout) then new (kind, toAxes shape, toAxes layout)
+  (* A blank one is for a caller that writes every element before any other can read one. *)
+  fun new request = make InternalArray.new request
+  fun blank request = make InternalArray.blank request
+
+  fun laidOut (kind, shape : int each, layout : layout each) =
+    if length (toAxes shape) = length (toAxes layout) then (kind, toAxes shape, toAxes layout)
     else raise Size
 
-  fun like (kind : 'a Exp.kind) (model : 'b array) : 'a array =
+  fun layoutOf (array : 'a array) : layout each =
     let
-      val {parts, cyclic, ...} = InternalArray.cut (core model)
-      val extents = toAxes (shape model)
+      val {parts, cyclic, ...} = InternalArray.cut (core array)
       fun hint axis =
-        if parts = 1 orelse axis < InternalArray.axis (core model) then Local
+        if parts = 1 orelse axis < InternalArray.axis (core array) then Local
         else if cyclic then Cyclic
         else Spread
     in
-      new (kind, extents, List.tabulate (length extents, hint))
+      fromAxes (List.tabulate (length (toAxes (shape array)), hint))
     end
 
-  fun filledFrom model array = (fill array (fn point => at (model, point)); array)
-  fun copy (model : 'a array) : 'a array = filledFrom model (like (kind model) model)
+  fun zeros (kind : 'a Exp.kind) (shape : int each, layout : layout each) : 'a array =
+    new (laidOut (kind, shape, layout))
+
+  fun like (kind : 'a Exp.kind) (model : 'b array) : 'a array =
+    zeros kind (shape model, layoutOf model)
 
   fun arrange (model : 'a array, layout : layout each) : 'a array =
-    filledFrom model (zeros (kind model) (shape model, layout))
+    let val array = blank (laidOut (kind model, shape model, layout))
+    in fill array (fn point => at (model, point)); array
+    end
+
+  fun copy (model : 'a array) : 'a array = arrange (model, layoutOf model)
 
   fun compute (shape : int each) (build : index each -> 'a Exp.t) : 'a array =
     let
       val (box, (point, value)) =
         binding (domainOf (spanning shape)) (fn point => (point, build point))
-      val array = new (Exp.kind value, toAxes shape, [])
+      val array = blank (Exp.kind value, toAxes shape, [])
     in
       run (box, assign (array, point, value));
       array
@@ -116,13 +126,13 @@ struct
     | _ => compute shape (fn _ => value)
 
   fun tabulate (kind : 'a Exp.kind) (shape : int each) (f : int each -> 'a) : 'a array =
-    let val array = new (kind, toAxes shape, [])
+    let val array = blank (kind, toAxes shape, [])
     in parallel (spanning shape) (fn point => update (array, point, f point)); array
     end
 
   fun fromSource (kind : 'a Exp.kind) ({shape, each} : 'a source) : 'a array =
     let
-      val array = new (kind, shape, [])
+      val array = blank (kind, shape, [])
       val buffer = InternalBuffer.new (InternalExp.untyped kind, InternalForallShapes.size shape)
       val next = ref 0
     in
