@@ -18,7 +18,7 @@ sig
      indices : {term : InternalTerm.t, extent : int, coordinate : InternalLinear.coordinate,
                 isSafe : bool} list}
 
-  (* For the terms of one frame. `ofRead` gives the same answer whenever it is given that Read. *)
+  (* For the terms of one frame. `ofRead` gives the same answer for all Reads that are the same. *)
   type scope =
     {tables : tables, frame : InternalFrame.t, linear : InternalTerm.t -> InternalLinear.t option,
      ofRead : InternalTerm.t -> t}

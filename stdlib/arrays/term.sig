@@ -32,7 +32,8 @@ sig
   (* The neighbour `by` further along an axis of a torus: (Index axis + by) mod extent. *)
   val around : {axis : int, by : int, extent : int} -> t
 
-  (* Terms share their parts, so a walk visits each once: `memo (fn again => fn term => ...)`. *)
+  (* Terms share their parts, so a walk visits only one of those that are the `same`:
+     `memo (fn again => fn term => ...)`. *)
   val memo : ((t -> 'a) -> t -> 'a) -> t -> 'a
 
   (* The same structure, constants and arrays, and the very same ML functions. *)

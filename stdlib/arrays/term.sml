@@ -74,7 +74,7 @@ struct
 
   val identical = _prim "Equal" : t * t -> bool
 
-  (* What is known of terms, found by their hash and then by their address. *)
+  (* What is known of terms, found by their hash. *)
   structure Table =
   struct
     fun new () = {buckets = ref (Array.array (8, [])), count = ref 0}
@@ -83,8 +83,7 @@ struct
       Word.toIntX (Word.andb (hash term, Word.fromInt (Array.length buckets - 1)))
 
     fun find ({buckets, count = _}, term, accepts) =
-      List.find (fn entry as (key, _) => identical (key, term) andalso accepts entry)
-                (Array.sub (!buckets, bucketOf (!buckets, term)))
+      List.find accepts (Array.sub (!buckets, bucketOf (!buckets, term)))
 
     fun insert buckets (entry as (term, _)) =
       let val index = bucketOf (buckets, term)
@@ -101,17 +100,6 @@ struct
        insert (!buckets) entry)
   end
 
-  fun memo (visit : (t -> 'a) -> t -> 'a) : t -> 'a =
-    let
-      val table = Table.new ()
-      fun again term =
-        case Table.find (table, term, fn _ => true) of
-          SOME (_, answer) => answer
-        | NONE => let val answer = visit again term in Table.add (table, (term, answer)); answer end
-    in
-      again
-    end
-
   fun sameNode (one, other) =
     case (node one, node other) of
       (Constant a, Constant b) => a = b
@@ -124,11 +112,12 @@ struct
     | (Marked (a, _), Marked (b, _)) => a = b
     | _ => false
 
-  fun same (terms : t * t) : bool =
+  fun sameInDepth terms =
     let
       val matched = Table.new ()
       fun known (one, other) =
-        isSome (Table.find (matched, one, fn (_, partner) => identical (partner, other)))
+        isSome (Table.find (matched, one, fn (a, b) =>
+                              identical (a, one) andalso identical (b, other)))
       fun compare (pair as (one, other)) =
         identical pair orelse
         hash one = hash other andalso
@@ -137,5 +126,19 @@ struct
          (Table.add (matched, pair); true))
     in
       compare terms
+    end
+
+  fun same (terms as (one, other) : t * t) : bool =
+    identical terms orelse hash one = hash other andalso sameInDepth terms
+
+  fun memo (visit : (t -> 'a) -> t -> 'a) : t -> 'a =
+    let
+      val table = Table.new ()
+      fun again term =
+        case Table.find (table, term, fn (known, _) => same (known, term)) of
+          SOME (_, answer) => answer
+        | NONE => let val answer = visit again term in Table.add (table, (term, answer)); answer end
+    in
+      again
     end
 end
