@@ -9,7 +9,10 @@ namespace {
 
 constexpr std::int64_t switchFuel = 100;
 
+/// Memory outside the heap brings on a major collection at this size, or at what could be filled
+/// in the time that the last such collection took.
 constexpr std::size_t keptBytesPerCollection = std::size_t{64} << 20U;
+constexpr double filledBytesPerSecond = 4e9;
 
 }  // namespace
 
@@ -195,6 +198,7 @@ void Cell::handle(NodeId from, Frame& frame) {
           },
           [&](frame::Image& image) { forms_.receive(image); },
           [&](frame::DropImage& drop) { forms_.receive(drop); },
+          [&](frame::Kept& kept) { keepOutsideHeap(kept.bytes); },
           [&](frame::Arrive& arrive) { meetings_.receive(from, arrive); },
           [&](frame::Met& met) { meetings_.receive(met); },
           [&](frame::Gather& gather) { meetings_.receive(gather); },
@@ -313,7 +317,7 @@ void Cell::endMain(MainEnd end) {
 
 void Cell::collectIfDue() {
   gc::Heap& heap = machine_.heap();
-  const bool major = keptBytes_ >= keptBytesPerCollection;
+  const bool major = keptBytes_ >= std::max(keptBytesPerCollection, keptBytesAllowed_);
   if (!major && !heap.wantsCollection()) {
     return;
   }
@@ -323,7 +327,10 @@ void Cell::collectIfDue() {
   meter_.serve(nullptr, Activity::Collecting);
   if (major) {
     keptBytes_ = 0;
+    const double before = heap.statistics().seconds;
     heap.collectAll();
+    const double taken = heap.statistics().seconds - before;
+    keptBytesAllowed_ = static_cast<std::size_t>(taken * filledBytesPerSecond);
   } else {
     heap.collect();
   }

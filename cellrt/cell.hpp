@@ -179,6 +179,7 @@ class Cell final : private Network::Receiver {
   std::vector<std::unique_ptr<interp::Fiber>> interrupted_;  ///< Of the main process
   MainEnd mainEnd_;
   std::size_t keptBytes_ = 0;
+  std::size_t keptBytesAllowed_ = 0;
   bool justDelivered_ = false;
 };
 

@@ -20,6 +20,22 @@ Held<FormName> Forms::createShare(NodeId cells) {
   return share;
 }
 
+void Forms::keep(const FormName& share, gc::Root value, std::size_t bytes) {
+  kept_[share.id()] = std::move(value);
+  constexpr std::size_t bytesPerTelling = std::size_t{8} << 20U;
+  if (cell_.self() != 0 || (untoldBytes_ += bytes) < bytesPerTelling) {
+    return;
+  }
+  const frame::Kept news{.bytes = std::exchange(untoldBytes_, 0)};
+  cell_.keepOutsideHeap(news.bytes);
+  // Simulated nodes share one heap.
+  for (NodeId node = 1; node < cell_.shape().nodes() && !cell_.options().simulated; ++node) {
+    if (node == cell_.shape().host() || cell_.roster().isAlive(node)) {
+      cell_.post().sendLater(node, news);
+    }
+  }
+}
+
 gc::Value Forms::kept(const FormName& share) const {
   const auto found = kept_.find(share.id());
   return found != kept_.end() ? found->second.get() : gc::Value();

@@ -18,7 +18,8 @@ class Forms {
 
   /// For the cells 0 .. `cells` - 1.
   Held<FormName> createShare(NodeId cells);
-  void keep(const FormName& share, gc::Root value) { kept_[share.id()] = std::move(value); }
+  /// `bytes` is what the share takes on all cells together.
+  void keep(const FormName& share, gc::Root value, std::size_t bytes);
   /// Unit if there is none.
   gc::Value kept(const FormName& share) const;
 
@@ -46,6 +47,7 @@ class Forms {
   Cell& cell_;
   boost::unordered_flat_map<Id, Parcel> images_;
   boost::unordered_flat_map<Id, gc::Root> kept_;
+  std::size_t untoldBytes_ = 0;
 };
 
 }  // namespace paraml::cellrt

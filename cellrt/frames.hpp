@@ -183,6 +183,13 @@ struct DropImage : Housekeeping {
   void serialize(auto& archive) { archive(form); }
 };
 
+/// From cell 0, which has a part of every share: new ones take about this much memory. Any node may
+/// be the last to hold them, and only its collection would show that.
+struct Kept : Housekeeping {
+  std::uint64_t bytes = 0;
+  void serialize(auto& archive) { archive(bytes); }
+};
+
 struct Arrive {
   Id point = 0;
   std::uint64_t party = 0;
@@ -392,15 +399,14 @@ struct Explanation : Housekeeping {
 
 }  // namespace frame
 
-using Frame =
-    std::variant<frame::Code, frame::Lease, frame::EndLease, frame::Mail, frame::Broadcast,
-                 frame::Spawn, frame::Watch, frame::Running, frame::Ended, frame::Cancel,
-                 frame::CloseScope, frame::ScopeClosed, frame::FetchImage, frame::Image,
-                 frame::DropImage, frame::Arrive, frame::Met, frame::Release, frame::Forget,
-                 frame::Print, frame::Printed, frame::Report, frame::Exit, frame::Stop,
-                 frame::Stopped, frame::Survey, frame::Status, frame::AskRoom, frame::Room,
-                 frame::Paused, frame::AdoptScope, frame::News, frame::Heard, frame::Probe,
-                 frame::Still, frame::Explain, frame::Failure, frame::Explanation, frame::Gather,
-                 frame::Scatter, frame::Broken, frame::Expect, frame::Pass, frame::Passed>;
+using Frame = std::variant<
+    frame::Code, frame::Lease, frame::EndLease, frame::Mail, frame::Broadcast, frame::Spawn,
+    frame::Watch, frame::Running, frame::Ended, frame::Cancel, frame::CloseScope,
+    frame::ScopeClosed, frame::FetchImage, frame::Image, frame::DropImage, frame::Arrive,
+    frame::Met, frame::Release, frame::Forget, frame::Print, frame::Printed, frame::Report,
+    frame::Exit, frame::Stop, frame::Stopped, frame::Survey, frame::Status, frame::AskRoom,
+    frame::Room, frame::Paused, frame::AdoptScope, frame::News, frame::Heard, frame::Probe,
+    frame::Still, frame::Explain, frame::Failure, frame::Explanation, frame::Gather, frame::Scatter,
+    frame::Broken, frame::Expect, frame::Pass, frame::Passed, frame::Kept>;
 
 }  // namespace paraml::cellrt

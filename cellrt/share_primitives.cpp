@@ -6,25 +6,16 @@
 namespace paraml::cellrt::calls {
 namespace {
 
-/// Takes the number of cells, from cell 0 on, that will keep something, and their bytes in all.
+/// Takes the number of cells, from cell 0 on, that will keep something.
 Word shareNew(PrimitiveCall& call) {
   Cell& cell = cellOf(call);
-  cell.keepOutsideHeap(call.integer(1));
   return cell.packer().wrap(cell.forms().createShare(call.integer(0))).bits();
 }
 
-/// Takes the share, a box, and its bytes. The share may lie dead in this very heap, where only a
-/// collection will find it.
+/// Takes the share, a box, and about the bytes that all cells keep for it.
 Word shareKeep(PrimitiveCall& call) {
-  Cell& cell = cellOf(call);
-  cell.keepOutsideHeap(call.integer(2));
-  cell.forms().keep(nameAt<FormName>(call, 0), gc::Root(*call.heap, call.value(1)));
-  return unit;
-}
-
-/// Takes the bytes of a share that this node has been given.
-Word shareWeigh(PrimitiveCall& call) {
-  cellOf(call).keepOutsideHeap(call.integer(0));
+  cellOf(call).forms().keep(nameAt<FormName>(call, 0), gc::Root(*call.heap, call.value(1)),
+                            call.integer(2));
   return unit;
 }
 
@@ -66,7 +57,6 @@ void addSharePrimitives(interp::PrimitiveTable& table) {
   table.insert({
       {"share_new", shareNew},
       {"share_keep", shareKeep},
-      {"share_weigh", shareWeigh},
       {"share_kept", shareKept},
       {"share_hash", shareHash},
       {"private_ref_new", privateRefNew},

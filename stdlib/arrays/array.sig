@@ -16,9 +16,6 @@ sig
   (* The same with undefined elements, for a caller that sets them all before any is read. *)
   val blank : {kind : InternalKind.t, shape : int list, hints : hint list} -> t
 
-  (* For an array that another cell made for the caller, whose collections must then free it. *)
-  val adopt : t -> t
-
   val kind : t -> InternalKind.t
   val shape : t -> int list
   val axis : t -> int

@@ -9,7 +9,7 @@ struct
             cut : Cut.t}
 
   (* A share is a name under which each cell keeps one value (cellrt/forms.hpp). *)
-  val newShare = _prim "share_new" : int * int -> InternalRuntime.name
+  val newShare = _prim "share_new" : int -> InternalRuntime.name
   val keep = _prim "share_keep" : InternalRuntime.name * piece InternalRuntime.box * int -> unit
   val kept = _prim "share_kept" : InternalRuntime.name -> piece InternalRuntime.box
 
@@ -35,7 +35,7 @@ struct
     let
       val bytes = bytesOf (kind, shape)
       val (axis, cut) = chooseCut (shape, hints)
-      val name = newShare (#parts cut, bytes)
+      val name = newShare (#parts cut)
       val perRow = bytes div InternalKind.width kind div Int.max (1, #extent cut)
       fun allocate part () =
         let
@@ -43,7 +43,7 @@ struct
           val data = buffer (kind, #count rows * perRow)
         in
           keep (name, InternalRuntime.Box {rows = rows, data = ref data, spare = ref NONE},
-                Word8Array.length (Buffer.bytes data))
+                bytes)
         end
       fun start part = Process.on part Process.spawn (allocate part)
     in
@@ -53,9 +53,6 @@ struct
 
   fun new (request : request) : t = make Buffer.zeros request
   fun blank (request : request) : t = make Buffer.new request
-
-  fun adopt (array as {kind, shape, ...} : t) : t =
-    ((_prim "share_weigh" : int -> unit) (bytesOf (kind, shape)); array)
 
   fun kind (array : t) : InternalKind.t = #kind array
   fun shape (array : t) : int list = #shape array

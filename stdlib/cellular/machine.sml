@@ -33,7 +33,7 @@ struct
             populations : (Column.identity * int) vector}
 
   (* A share is a name under which each cell keeps one value (cellrt/forms.hpp). *)
-  val newShare = _prim "share_new" : int * int -> Runtime.name
+  val newShare = _prim "share_new" : int -> Runtime.name
   val keep = _prim "share_keep" : Runtime.name * Part.t Runtime.box * int -> unit
   val kept = _prim "share_kept" : Runtime.name -> Part.t Runtime.box
 
@@ -44,11 +44,11 @@ struct
       val (storages, parts) = InternalCellularPlan.make (wiring, cells)
       val nodeTypes = Vector.map #nodeType populations
       val sizes = Vector.map (fn {nodeType, count, ...} => (#identity nodeType, !count)) populations
-      val name = newShare (cells, Vector.foldl (fn ((_, count), bytes) => bytes + 32 * count) 0 sizes)
+      val name = newShare cells
       val topic = Ranks.topic ()
       fun settle rank plan =
         let val (part, bytes) = Part.new (rank, topic) (nodeTypes, storages) plan
-        in keep (name, Runtime.Box part, bytes) end
+        in keep (name, Runtime.Box part, bytes * cells) end
     in
       ignore (InternalRanks.mapOnCells settle parts);
       {name = name, cells = cells, network = Network.identity network, populations = sizes}

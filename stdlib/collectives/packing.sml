@@ -43,7 +43,7 @@ struct
     end
 
   fun arraysOf (answers : (InternalArray.t list * 'r) list) =
-    map InternalArray.adopt (#1 (hd answers))
+    #1 (hd answers)
 
   fun sumOver ({blocks, ...} : Sweep.portion, count) =
     let val sum = ref 0

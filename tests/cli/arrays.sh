@@ -82,6 +82,17 @@ ML
   is out 100
 }
 
+test_so_are_those_that_another_process_made() {
+  cat >p.sml <<'ML'
+fun make n = Process.result (Process.on 1 Process.spawn (fn () => Forall.array (2000000, Exp.int n)))
+fun loop (0, sum) = sum
+  | loop (n, sum) = loop (n - 1, sum + Forall.sub (make n, 7))
+val () = print (Int.toString (loop (100, 0)) ^ "\n")
+ML
+  run 0 run --cells 2 --max-heap 300M p.sml
+  is out 5050
+}
+
 test_an_array_dies_with_its_cell() {
   cat >p.sml <<'ML'
 val a = Forall.array (1000, Exp.int 1)
