@@ -124,7 +124,9 @@ struct
       case effect of
         Groups.Define slot => set state (ofSlot slot, value)
       | Groups.Put access =>
-          (distances := #distance access :: !distances; set state (ofAccess access, value))
+          (* On a single cell a process can store to any row. *)
+          (if #distance access = SOME 0 then () else distances := NONE :: !distances;
+           set state (ofAccess access, value))
       | Groups.Flag => flag value
       | Groups.Refuse mark =>
           Kernel.check builder

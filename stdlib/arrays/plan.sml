@@ -24,7 +24,8 @@ struct
     | Spare of access
     | Stride of {window : int, axis : int}
 
-  (* `radius` is the most rows that lie between a process and what it reads, if that is few.
+  (* `radius` is the most rows that lie between a process and what it reads, if that is few and
+     it writes only its own row.
      `barriers` is how many its statements have, by the letter of the language. *)
   type pass =
     {number : int, frame : InternalFrame.t, kernel : InternalKernel.t, views : view vector,

@@ -54,6 +54,21 @@ ML
   done
 }
 
+test_a_store_to_another_row_keeps_its_order() {
+  cat >p.sml <<'ML'
+fun start () = Forall2.compute (600, 500) (fn (i, j) => i * 1000 + j)
+fun first a (i, j) = Forall2.assign (a, (i, j), Forall2.at (a, (i - 1, j + 2)))
+fun second a (i, j) = Forall2.assign (a, (i + 2, j + 2), Forall2.at (a, (i - 1, j - 1)))
+val sync = Forall2.sync ((2, 597), (2, 497))
+val (together, apart) = (start (), start ())
+val () = sync (fn point => Forall.seq [first together point, second together point])
+val () = (sync (first apart); sync (second apart))
+val () = print (Bool.toString (Forall2.toList together = Forall2.toList apart) ^ "\n")
+ML
+  run 0 run --cells 1 p.sml
+  is out true
+}
+
 test_statements_on_different_parts_do_not_disturb_each_other() {
   cat >p.sml <<'ML'
 val a = Forall.compute 100000 (fn i => i)
