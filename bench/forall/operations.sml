@@ -92,10 +92,10 @@ fun operations side =
        ("least", giving (fn () => F.least values))]
   end
 
-(* The least of the calls that fit in 40 ms, after one to warm up. *)
+(* The least of three calls, and of as many more as fit in 40 ms. *)
 fun seconds work =
   let
-    val whole = (work (); Timer.startRealTimer ())
+    val whole = Timer.startRealTimer ()
     fun once () =
       let val timer = Timer.startRealTimer ()
       in work (); Time.toReal (Timer.checkRealTimer timer)
@@ -104,7 +104,7 @@ fun seconds work =
       if Time.toReal (Timer.checkRealTimer whole) > 0.04 then sofar
       else best (Real.min (sofar, once ()))
   in
-    best (once ())
+    best (foldl Real.min (once ()) [once (), once ()])
   end
 
 fun column figure = StringCvt.padLeft #" " 10 (Real.fmt (StringCvt.FIX (SOME 2)) figure)

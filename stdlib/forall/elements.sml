@@ -89,16 +89,20 @@ struct
     | divide (n, by) =
         if n < by then (0, n) else let val times = Int.quot (n, by) in (times, n - times * by) end
 
-  (* An element's position in the piece that has these rows, or ~1 if it is not there. *)
-  fun positionIn ({width, slab, ...} : geometry, {first, step, count} : Cut.run, number) =
+  (* These give a row's place among some, or an element's position in their piece; or else ~1. *)
+  fun placeIn ({first, step, count} : Cut.run, row) =
+    case divide (row - first, step) of
+      (place, 0) => if InternalUnsafe.below (place, count) then place else ~1
+    | _ => ~1
+
+  fun positionIn ({width, slab, ...} : geometry, rows : Cut.run, number) =
     let
       val (slabs, rest) = divide (number, slab)
       val (row, column) = divide (rest, width)
-      val (place, apart) = divide (row - first, step)
     in
-      if apart = 0 andalso InternalUnsafe.below (place, count)
-      then (slabs * count + place) * width + column
-      else ~1
+      case placeIn (rows, row) of
+        ~1 => ~1
+      | place => (slabs * #count rows + place) * width + column
     end
 
   fun ownerOf ({cut, width, slab, ...} : geometry, number) =
@@ -122,25 +126,29 @@ struct
       Mirrored (session, mirror, positionIn (geometry, rows, number))
     end
 
-  fun search (array, view as {geometry, own, rows, ...} : view, number) =
-    case (if #count own = 0 then positionIn (geometry, rows, number) else ~1, !(#session view)) of
-      (~1, SOME session) => findMirror (array, view, session, number)
-    | (~1, NONE) =>
+  fun elsewhere (array, view as {geometry, ...} : view, number) =
+    case !(#session view) of
+      SOME session => findMirror (array, view, session, number)
+    | NONE =>
         let val cell = ownerOf (geometry, number)
         in Far (cell, positionIn (geometry, Cut.part (#cut geometry, cell), number))
         end
-    | (position, _) => Here position
 
-  (* The quick answers come first: an element is mostly in the same piece as the one before. *)
-  fun withPlace (array, view as {own, ...} : view, number) use =
-    if shows (own, number) then use (Here (number - #first own))
-    else
-      case (!(#session view), !(#latest view)) of
-        (SOME session, SOME {mirrors, mirror, window}) =>
-          if shows (window, number) andalso Session.serves (mirrors, session)
-          then use (Mirrored (session, mirror, number - #first window))
-          else use (search (array, view, number))
-      | _ => use (search (array, view, number))
+  fun ownPosition ({own, geometry, rows, ...} : view, number) =
+    if shows (own, number) then number - #first own
+    else if #count own > 0 then ~1
+    else if #width geometry = 1 andalso #slabs geometry = 1 then placeIn (rows, number)
+    else positionIn (geometry, rows, number)
+
+  (* An element on another cell is mostly in the same piece as the one before. *)
+  fun withPlace (array, view : view, number) use =
+    case (ownPosition (view, number), !(#session view), !(#latest view)) of
+      (~1, SOME session, SOME {mirrors, mirror, window}) =>
+        if shows (window, number) andalso Session.serves (mirrors, session)
+        then use (Mirrored (session, mirror, number - #first window))
+        else use (elsewhere (array, view, number))
+    | (~1, _, _) => use (elsewhere (array, view, number))
+    | (position, _, _) => use (Here position)
 
   fun visit (array, cell) work = Process.result (Remote.visit (array, cell) work)
 

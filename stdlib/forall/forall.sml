@@ -40,11 +40,14 @@ struct
         (toAxes ranges)
     handle Overflow => raise Size
 
+  fun sweep body (box, after) =
+    loop (box, fn point => (body point; Option.app (fn finish => finish ()) after))
+
   fun parallel (ranges : range each) (body : int each -> unit) : unit =
-    InternalParallel.run loop (domainOf ranges, NONE) body
+    InternalParallel.run (domainOf ranges, NONE) (sweep body)
 
   fun parallelOn (array : 'a array) (ranges : range each) (body : int each -> unit) : unit =
-    InternalParallel.run loop (domainOf ranges, SOME (core array)) body
+    InternalParallel.run (domainOf ranges, SOME (core array)) (sweep body)
 
   (* Gives the function a new name for each axis. *)
   fun binding domain (build : index each -> 'r) : box * 'r =

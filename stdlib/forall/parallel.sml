@@ -6,12 +6,13 @@ signature INTERNAL_PARALLEL =
 sig
   type domain = InternalStatement.range list
 
-  (* `loop (box, body)` calls the body for each point of a box, which has a run for each axis. *)
-  type 'point loop = InternalCut.run list * ('point -> unit) -> unit
+  (* Runs the body for each point of a box, which has a run for each axis, and after each calls the
+     function, if there is one. The caller writes this loop, so that its body is inlined there. *)
+  type sweep = InternalCut.run list * (unit -> unit) option -> unit
 
   (* A body runs where an array of the domain's extents would have its element; or where the given
      array has it, and then raises Subscript unless it has them all. *)
-  val run : 'point loop -> domain * InternalArray.t option -> ('point -> unit) -> unit
+  val run : domain * InternalArray.t option -> sweep -> unit
 
   val each : InternalCut.run * (int -> unit) -> unit
 end
@@ -24,7 +25,7 @@ struct
   structure Task = InternalFarmTask
 
   type domain = InternalStatement.range list
-  type 'point loop = Cut.run list * ('point -> unit) -> unit
+  type sweep = Cut.run list * (unit -> unit) option -> unit
 
   fun each ({first, step, count} : Cut.run, body : int -> unit) : unit =
     let
@@ -82,9 +83,6 @@ struct
     ListPair.allEq (fn ({first, count}, extent) => 0 <= first andalso first + count <= extent)
                    (domain, InternalArray.shape array)
 
-  (* A form marshals the body once for all, but its first start on a cell is slower. *)
-  val mostSpawned = 8
-
   (* Each worker's box, and its cell unless any will do. *)
   fun deal (domain, array, plan) : (int option * Cut.run list) list =
     let
@@ -104,34 +102,33 @@ struct
           end
     end
 
-  fun spread (loop, domain, array, plan, body) =
+  (* Each body is a task, at whose end its changes to what it captured are undone. *)
+  fun work (sweep : sweep, box) =
+    if Task.reachesMutable sweep then Task.protect sweep (box, SOME (Task.protect ignore))
+    else sweep (box, NONE)
+
+  fun spread (domain, array, plan, sweep) =
     let
-      val workers = deal (domain, array, plan)
-      val innerShare = Plan.shareAmong (plan, points domain)
-      fun work box =
-        (Plan.takeShare innerShare;
-         Session.batching (fn () =>
-           loop (box, if Task.reachesMutable body then Task.protect body else body)))
+      val share = Plan.shareAmong (plan, points domain)
       val worker =
-        if length workers <= mostSpawned then fn box => Process.spawn (fn () => work box)
-        else Process.form ignore (fn () => work)
+        Process.form ignore (fn () => fn box =>
+          (Plan.takeShare share; Session.batching (fn () => work (sweep, box))))
       fun start (SOME cell, box) = Process.on cell worker box
         | start (NONE, box) = worker box
     in
-      ignore (Process.results (map start workers))
+      ignore (Process.results (map start (deal (domain, array, plan))))
     end
 
-  fun run (loop : 'point loop) (domain : domain, array : InternalArray.t option)
-          (body : 'point -> unit) : unit =
+  fun run (domain : domain, array : InternalArray.t option) (sweep : sweep) : unit =
     if points domain = 0 then ()
     else if not (getOpt (Option.map (covers domain) array, true)) then raise Subscript
     else
       let val plan = Plan.forTasks (SOME (points domain))
       in
         (* A body that reaches no ref or array cannot tell that it is not a copy. *)
-        if Plan.size plan = 1 andalso isSome (Cell.self ()) andalso not (Task.reachesMutable body)
-        then Session.batching (fn () => loop (map whole domain, body))
+        if Plan.size plan = 1 andalso isSome (Cell.self ()) andalso not (Task.reachesMutable sweep)
+        then Session.batching (fn () => sweep (map whole domain, NONE))
         else Session.delegating (fn () =>
-               Process.scope (fn () => spread (loop, domain, array, plan, body)))
+               Process.scope (fn () => spread (domain, array, plan, sweep)))
       end
 end

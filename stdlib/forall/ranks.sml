@@ -8,7 +8,7 @@ sig
 
   (* The number of the element at a point of a shape, row by row. Raises Subscript. *)
   val number : int each * int each -> int
-  val loop : int each InternalParallel.loop
+  val loop : InternalCut.run list * (int each -> unit) -> unit
   val lift : 'a Exp.kind -> (int each -> 'a) -> int Exp.t each -> 'a Exp.t
 
   (* `each f` calls f on the elements, row by row. The other way, a function gives each by its
