@@ -128,7 +128,6 @@ struct
         (* A body that reaches no ref or array cannot tell that it is not a copy. *)
         if Plan.size plan = 1 andalso isSome (Cell.self ()) andalso not (Task.reachesMutable sweep)
         then Session.batching (fn () => sweep (map whole domain, NONE))
-        else Session.delegating (fn () =>
-               Process.scope (fn () => spread (domain, array, plan, sweep)))
+        else Process.scope (fn () => spread (domain, array, plan, sweep))
       end
 end

@@ -38,9 +38,7 @@ struct
     {array : InternalArray.t, held : int ref, parts : part option array, all : Mirror.t list ref}
   type current = t option ref
 
-  val current = _prim "private_ref_of_process" : unit -> current
-
-  val allMirrors = fn Session {arrays, ...} => List.concat (map (! o #all) (!arrays))
+  fun allMirrors (Session {arrays, ...}) = List.concat (map (! o #all) (!arrays))
 
   fun new putsOff = Session {putsOff = putsOff, held = ref (ref 0), arrays = ref []}
   fun putsOffWrites (Session {putsOff, ...}) : bool = putsOff
@@ -52,6 +50,16 @@ struct
 
   fun forget (session as Session {held, arrays, ...}) =
     (app Mirror.dropBlocks (allMirrors session); arrays := []; held := ref 0)
+
+  fun settle session = (complete session; forget session)
+
+  fun current () : current =
+    case InternalRuntime.elementAccess () of
+      ref (SOME (_, current)) => current
+    | access =>
+        let val current = ref NONE
+        in access := SOME (fn () => Option.app settle (!current), current); current
+        end
 
   fun within (current, inner) f x =
     let
@@ -68,8 +76,6 @@ struct
     in fn x => within place f x
     end
 
-  fun settle session = (complete session; forget session)
-
   fun batching (work : unit -> unit) : unit =
     case !(current ()) of
       SOME _ => work ()
@@ -81,13 +87,11 @@ struct
           settle session
         end
 
-  fun delegating (work : unit -> 'a) : 'a = (Option.app settle (!(current ())); work ())
+  fun delegating (work : unit -> 'a) : 'a = (InternalRuntime.settleElements (); work ())
 
   fun mirrors (session as Session {held, arrays, ...}, array : InternalArray.t) : mirrors =
-    case (if !(!held) > Mirror.budget then settle session else ();
-          List.find (fn known => InternalArray.same (#array known, array)) (!arrays)) of
-      SOME known => known
-    | NONE =>
+    let
+      fun add () =
         let
           val parts = Array.array (#parts (InternalArray.cut array), NONE)
           val fresh = {array = array, held = !held, parts = parts, all = ref []}
@@ -95,6 +99,12 @@ struct
           arrays := fresh :: !arrays;
           fresh
         end
+    in
+      if !(!held) > Mirror.budget then settle session else ();
+      case List.find (fn known => InternalArray.same (#array known, array)) (!arrays) of
+        SOME known => known
+      | NONE => add ()
+    end
 
   fun serves (mirrors : mirrors, Session {held, ...}) : bool =
     #held mirrors = !held andalso !(!held) <= Mirror.budget

@@ -113,6 +113,9 @@ struct
 
   fun closeScope () = if (_prim "scope_close" : unit -> bool) () then () else closeScope ()
 
+  (* In a body of a forall, the scope's processes see its writes, and it then sees theirs. *)
   fun scope (work : unit -> 'a) : 'a =
-    ((_prim "scope_open" : unit -> unit) (); finally (work, closeScope))
+    (Runtime.settleElements ();
+     (_prim "scope_open" : unit -> unit) ();
+     finally (fn () => finally (work, Runtime.settleElements), closeScope))
 end

@@ -34,6 +34,11 @@ sig
   val resume : failure -> 'a
   val wrap : (exn -> exn) -> failure -> failure
 
+  (* A process that mirrors other cells' elements (forall/session.sml) keeps here how to complete
+     its writes and forget its reads, and its state. `settleElements` calls that, if it is there. *)
+  val elementAccess : unit -> ((unit -> unit) * 'state ref) option ref
+  val settleElements : unit -> unit
+
   (* A choice is its source, its subject and what to do when it is taken. A Tick is an After that
      does not keep a deadlock from being found, and that never comes in a simulation. *)
   datatype source = Mail | End | Closing | After | At | Tick
@@ -72,6 +77,12 @@ struct
   fun wrap (outer : exn -> exn) ((caught, trace) : failure) : failure = (outer caught, trace)
   fun resume (failure : failure) : 'a =
     ((_prim "exception_relay" : exn * string -> unit) failure; passOn (#1 failure))
+
+  fun elementAccess () : ((unit -> unit) * 'state ref) option ref =
+    (_prim "private_ref_of_process" : unit -> ((unit -> unit) * 'state ref) option ref) ()
+
+  fun settleElements () : unit =
+    Option.app (fn (settle, _ : unit ref) => settle ()) (!(elementAccess ()))
 
   datatype source = Mail | End | Closing | After | At | Tick
   type subject = name

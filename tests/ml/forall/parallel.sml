@@ -72,6 +72,18 @@ val () = F.parallel (0, 3) (fn i =>
    F.update (totals, 3 - i, foldl op+ 0 (map (fn j => G.sub (nest, (3 - i, j))) (upTo 50)))))
 val () = check ("nest", F.toList totals = [400, 300, 200, 100])
 
+(* So does a farm, and the end of a scope loses no write that was on its way. *)
+val shared = F.array (3, 0)
+val () = F.parallel (0, 2) (fn i =>
+  let val place = (i + 1) mod 3
+      fun add k = F.update (shared, place, F.sub (shared, place) + k)
+  in
+    add 1;
+    ignore (Farm.map add [10]);
+    Process.scope (fn () => app (fn _ => add 1) (upTo 16400))
+  end)
+val () = check ("scopes", F.toList shared = [16411, 16411, 16411])
+
 (* Recursion: merge sort, with a forall of two for each split. *)
 fun sort (a, first, last) =
   if first >= last then ()
