@@ -25,8 +25,10 @@ struct
      stages : stage list}
   type queue = batch option ref
 
-  (* What a sweep keeps in use, and what is worth one call of a kernel. *)
-  val cacheBytes = 640 * 1024
+  (* What stays in the cache without tiles, what a sweep keeps in use, and what is worth one call of
+     a kernel. *)
+  val smallBytes = 640 * 1024
+  val cacheBytes = 2048 * 1024
   val tileBytes = 128 * 1024
   val deepest = 32
 
@@ -57,7 +59,7 @@ struct
 
   (* Rows too long for the nearest large cache still gain from the next. *)
   fun fits ({rows, radius, rowBytes, depth, ...} : batch) =
-    rows * rowBytes > cacheBytes andalso depth <= deepest andalso 4 * depth * radius <= rows
+    rows * rowBytes > smallBytes andalso depth <= deepest andalso 4 * depth * radius <= rows
     andalso (depth <= 8 orelse depth * radius * rowBytes + tileBytes <= cacheBytes)
 
   fun add (queue : queue) {frame : InternalFrame.t, rows : int} (stage : stage) : unit =
