@@ -2,6 +2,7 @@
 signature INTERNAL_L_COMPILER =
 sig
   (* `storage` is asked for each variable that is assigned, and `read` for those not known.
+     Either may be of Bools.
      A fault's mark is the index of its place among `divisions`. *)
   val compile : {machine : InternalSimdMachine.t, storage : string -> InternalArray.t,
                  read : string -> InternalTerm.t}
@@ -105,7 +106,9 @@ struct
     let
       val steady = Constants.despite (known, [statement])
       fun assign (name, value) =
-        Statement.Assign (storage name, InternalSimdMachine.own machine, value)
+        Statement.Assign (storage name, InternalSimdMachine.own machine,
+                          if InternalArray.kind (storage name) = Kind.Bool then truth value
+                          else number value)
       fun inner masked (known, body) = #1 (block (target, masked) (known, body))
       fun loop masked (test, body) =
         (truth (expression (target, steady) test), inner masked (steady, body))
@@ -114,7 +117,7 @@ struct
         Assign (name, term) =>
           (case Constants.value (known, term) of
              SOME n => (assign (name, constant n), Names.insert (known, name, n))
-           | NONE => (assign (name, number (expression (target, known) term)), steady))
+           | NONE => (assign (name, expression (target, known) term), steady))
       | Shift (name, direction) =>
           let
             val {down, right} = origin direction

@@ -55,14 +55,6 @@ struct
     | Binary (_, _, left, right) => foldl namesIn found [left, right]
     | Conditional (test, yes, no) => foldl namesIn found [test, yes, no]
 
-  fun inside (While (_, body)) = body
-    | inside (PluralWhile (_, body)) = body
-    | inside (Where (_, body, otherwise)) = body @ getOpt (otherwise, [])
-    | inside _ = []
-
-  (* Over the actions of statements at any depth. *)
-  fun foldActions f = foldl (fn ((_, action), sofar) => foldActions f (f (action, sofar)) (inside action))
-
   val written = foldActions (fn (Assign (name, _), found) => name :: found
                               | (Shift (name, _), found) => name :: found
                               | (_, found) => found) []
@@ -80,9 +72,7 @@ struct
     | jumpsOut (_, action) = List.exists jumpsOut (inside action)
 
   fun despite (known : known, statements : statement list) : known =
-    foldl (fn (name, left) => if Names.inDomain (left, name) then #1 (Names.remove (left, name))
-                              else left)
-          known (written statements)
+    foldl (fn (name, left) => forget (left, name)) known (written statements)
 
   fun among names name = List.exists (fn each => each = name) names
 

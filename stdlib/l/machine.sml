@@ -20,13 +20,16 @@ end
 
 structure InternalLMachine :> INTERNAL_L_MACHINE =
 struct
+  structure Kind = InternalKind
   structure Machine = InternalSimdMachine
   structure Simd = InternalSimd
   structure Statement = InternalStatement
   structure Syntax = InternalLSyntax
   structure Names = Syntax.Names
 
-  type variable = Int32.int Simd.plural Simd.var
+  (* Its type says Int32s, but `run` may store one as Bools. *)
+  type number = Int32.int Simd.plural
+  type variable = number Simd.var
 
   (* A variable has no memory until it is first changed. *)
   type t = {machine : Simd.machine, cols : int, variables : variable Names.map ref}
@@ -37,59 +40,84 @@ struct
   fun grid ({machine, cols, ...} : t) : {rows : int, cols : int} =
     {rows = Simd.size machine div cols, cols = cols}
 
-  fun value ({machine, variables, ...} : t, name) =
+  fun isStored ({variables, ...} : t) name = Names.inDomain (!variables, name)
+  fun isZero state name = name <> Syntax.position andalso not (isStored state name)
+
+  fun stored ({machine, variables, ...} : t, name) : number =
     case Names.find (!variables, name) of
       SOME found => Simd.get found
     | NONE => if name = Syntax.position then Simd.position machine else Simd.int 0
 
-  fun variable ({machine, variables, ...} : t, name) : variable =
-    case Names.find (!variables, name) of
-      SOME found => found
-    | NONE =>
-        let val made = if name = Syntax.position then Simd.init (machine, Simd.Int, Simd.position machine)
-                       else Simd.var (machine, Simd.Int)
-        in variables := Names.insert (!variables, name, made); made
-        end
+  fun value (state, name) : number = Exp.toInt32 (stored (state, name))
 
   fun arrayOf (variable : variable) = #array (#storage (hd (#places variable)))
+
+  (* Moves a variable into memory of that kind, unless it is there. *)
+  fun keep (state as {machine, variables, ...} : t, kind) name : variable =
+    case Option.mapPartial (Option.filter (fn found => InternalArray.kind (arrayOf found) = kind))
+                           (Names.find (!variables, name)) of
+      SOME found => found
+    | NONE =>
+        let val made = Simd.var (machine, InternalSimdVariables.basic kind)
+        in
+          if isZero state name then ()
+          else Simd.set (made, Exp.convert (InternalExp.typed kind) (stored (state, name)));
+          variables := Names.insert (!variables, name, made);
+          made
+        end
 
   fun set (state : t, name : string, values : int vector) : unit =
     if Vector.length values <> Simd.size (#machine state) then raise Size
     else
-      Simd.tabulate (variable (state, name),
+      Simd.tabulate (keep (state, Kind.Int32) name,
                      fn u => Int32.fromInt (Syntax.wrap (Word.fromInt (Vector.sub (values, u)))))
 
-  fun load (state : t, name : string, path : string) : unit = Simd.load (variable (state, name), path)
+  fun load (state : t, name : string, path : string) : unit =
+    Simd.load (keep (state, Kind.Int32) name, path)
 
   fun tableOf (names, entry) =
     foldl (fn (name, table) => Names.insert (table, name, entry name)) Names.empty names
 
-  fun run (state as {machine, cols, variables} : t, {statements, variables = names} : Syntax.program,
+  (* Gives memory to all that the program changes, as bytes where those will do. *)
+  fun arrange (state as {machine, ...} : t, {statements, variables} : Syntax.program) =
+    let
+      fun startsAsBit name =
+        isZero state name orelse
+        isStored state name andalso
+        Simd.none (machine, Exp.toBool (Exp.Wrapping.shiftRight (value (state, name), 1)))
+      val bits = InternalLBits.find (tableOf (List.filter startsAsBit variables, ignore), statements)
+      fun place name = keep (state, if Names.inDomain (bits, name) then Kind.Bool else Kind.Int32) name
+    in
+      app (ignore o place)
+          (List.filter (isStored state) variables @ InternalLConstants.written statements)
+    end
+
+  fun run (state as {machine, cols, variables} : t, program : Syntax.program,
            isWanted : string -> bool) : unit =
     let
-      fun isZero name = name <> Syntax.position andalso not (Names.inDomain (!variables, name))
-      val zeros = tableOf (List.filter isZero names, fn _ => 0)
-      fun storage name = arrayOf (variable (state, name))
-      val () = app (ignore o storage) (InternalLConstants.written statements)
-      val resolve = #resolve (InternalSimdValues.resolver (machine, 0)) [0, 0]
-      val terms = tableOf (names, fn name => resolve (InternalExp.term (value (state, name))))
-      fun read name = Names.lookup (terms, name)
+      val zeros = tableOf (List.filter (isZero state) (#variables program), fn _ => 0)
+      val () = arrange (state, program)
+      val resolve = #resolve (InternalSimdValues.resolver (machine, 0)) [0, 0] o InternalExp.term
+      val terms = tableOf (#variables program, fn name => resolve (stored (state, name)))
       val {statement, divisions} =
-        InternalLCompiler.compile {machine = machine, storage = storage, read = read}
-                                  (zeros, statements)
+        InternalLCompiler.compile
+          {machine = machine, storage = fn name => arrayOf (Names.lookup (!variables, name)),
+           read = fn name => Names.lookup (terms, name)}
+          (zeros, #statements program)
 
       (* The engine drops the stores that these make useless, of which a loop has many. *)
-      fun cleared unwanted =
-        Statement.Assign (arrayOf unwanted, Machine.own machine, InternalExp.term (Simd.int 0))
+      fun cleared array =
+        Statement.Assign (array, Machine.own machine,
+                          InternalTerm.make (InternalTerm.Constant (InternalArray.kind array, 0w0)))
       val clearing =
-        map cleared (Names.listItems (Names.filteri (not o isWanted o #1) (!variables)))
+        map (cleared o arrayOf) (Names.listItems (Names.filteri (not o isWanted o #1) (!variables)))
     in
       Machine.trip (machine, Machine.Pure) (fn first =>
         InternalEngine.run (Machine.domain (machine, []),
                             Statement.Sequence (first :: statement :: clearing)))
       handle InternalEngine.Fault {cause = Div, mark = SOME mark, process = [row, col]} =>
-        raise Syntax.DivisionByZero {place = Vector.sub (divisions, mark), element = row * cols + col,
-                                     row = row, col = col}
+        raise Syntax.DivisionByZero {place = Vector.sub (divisions, mark), row = row, col = col,
+                                     element = row * cols + col}
     end
 
   fun get (state : t, name : string) : int vector =

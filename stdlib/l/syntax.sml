@@ -68,8 +68,20 @@ struct
     | origin East = {down = 0, right = ~1}
     | origin West = {down = 0, right = 1}
 
+  fun inside (While (_, body) : action) : statement list = body
+    | inside (PluralWhile (_, body)) = body
+    | inside (Where (_, body, otherwise)) = body @ getOpt (otherwise, [])
+    | inside _ = []
+
+  (* Over the actions of statements at any depth. *)
+  fun foldActions (f : action * 'a -> 'a) : 'a -> statement list -> 'a =
+    foldl (fn ((_, action), sofar) => foldActions f (f (action, sofar)) (inside action))
+
   (* The low 32 bits, as a signed number. *)
   fun wrap (bits : word) : int = Word32.toIntX (Word32.fromLarge (Word.toLarge bits))
 
   structure Names = RedBlackMapFn (type ord_key = string val compare = String.compare)
+
+  fun forget (table : 'a Names.map, name : string) : 'a Names.map =
+    if Names.inDomain (table, name) then #1 (Names.remove (table, name)) else table
 end

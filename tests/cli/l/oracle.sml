@@ -30,8 +30,8 @@ fun try seed =
     val statements = Programs.generate below
     val text = Programs.text statements
     val program = L.parse text
-    val first = map (fn name => (name, Vector.tabulate (rows * cols, fn _ => below 41 - 9)))
-                    ["A", "B"]
+    val first = [("A", Vector.tabulate (rows * cols, fn _ => below 41 - 9)),
+                 ("B", Vector.tabulate (rows * cols, fn _ => below 2))]
     val expected = outcomeOf (byRules (program, grid, first))
     val calm = if below 2 = 0 then 1000000 else 60
 
