@@ -67,10 +67,6 @@ Word processPlace(PrimitiveCall& call) {
   return integer(former);
 }
 
-Word processIdentity(PrimitiveCall& call) {
-  return integer(static_cast<std::int64_t>(Process::of(call).name->id()));
-}
-
 /// It changes only for the main process, between the phrases of a REPL.
 Word processScope(PrimitiveCall& call) {
   return integer(static_cast<std::int64_t>(Process::of(call).scope));
@@ -158,7 +154,6 @@ void addProcessPrimitives(interp::PrimitiveTable& table) {
       {"process_await_cell", processAwaitCell},
       {"process_spawn", processSpawn},
       {"process_place", processPlace},
-      {"process_identity", processIdentity},
       {"process_scope", processScope},
       {"process_share", processShare},
       {"process_set_share", processSetShare},

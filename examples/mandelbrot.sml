@@ -2,7 +2,7 @@
 
      paraml run examples/mandelbrot.sml [SIZE TURNS [PICTURE.png]]
 
-   It prints the turns that all elements took. With no arguments the picture is small, and is text. *)
+   It prints the turns that all elements took. With no arguments, a small picture is text. *)
 fun mandelbrot (size, most) =
   let
     val machine = Simd.machine [size, size]
@@ -27,7 +27,8 @@ fun printAsText (size, most) =
   let
     val result = mandelbrot (size, most)
     val shades = " .:-=+*#"
-    fun shade turns = str (String.sub (shades, Int32.toInt turns * (String.size shades - 1) div most))
+    fun shade turns =
+      str (String.sub (shades, Int32.toInt turns * (String.size shades - 1) div most))
     fun pixel (position, turns) =
       print (shade turns ^ shade turns ^ (if position mod size = size - 1 then "|\n" else ""))
   in
@@ -42,7 +43,8 @@ val () =
         val (machine, turns) =
           mandelbrot (valOf (Int.fromString size), valOf (Int.fromString most))
         fun draw path =
-          Simd.picture (machine, Exp.ln (Exp.toReal turns), path) {palette = Simd.Heat, range = NONE}
+          Simd.picture (machine, Exp.ln (Exp.toReal turns), path)
+                       {palette = Simd.Heat, range = NONE}
       in
         app draw pictures;
         printTotal (machine, turns)

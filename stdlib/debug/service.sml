@@ -73,16 +73,12 @@ struct
               else stop (service, "step", "")
           | _ => ()
 
-  fun divisionText (element, row, col) =
-    "division by zero at element " ^ Int.toString element ^ " (row " ^ Int.toString row ^
-    ", column " ^ Int.toString col ^ ")"
-
   fun proceed (service as {timeline, ...} : service) =
     (case Timeline.advance (!timeline) of
        SOME next => (timeline := next; stopIfThere service)
      | NONE => stop (service, "end", ""))
-    handle Syntax.DivisionByZero {element, row, col, ...} =>
-      stop (service, "fault", divisionText (element, row, col))
+    handle Syntax.DivisionByZero fault =>
+      stop (service, "fault", Syntax.describeDivision fault)
 
   fun resume (service as {timeline, goal, ...} : service, motion) =
     let val steps = Timeline.steps (!timeline)
@@ -121,8 +117,8 @@ struct
       ""
     end
     handle Syntax.Error {message, ...} => raise Refused message
-         | Syntax.DivisionByZero {element, row, col, ...} =>
-             raise Refused (divisionText (element, row, col))
+         | Syntax.DivisionByZero fault =>
+             raise Refused (Syntax.describeDivision fault)
 
   fun obey (service : service, words, text) : string =
     let

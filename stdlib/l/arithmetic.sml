@@ -1,4 +1,4 @@
-(* L's operators on single numbers of 32 bits. A zero divisor gives 0, and is the caller's to find. *)
+(* L's operators on single numbers. A zero divisor gives 0, and is the caller's to find. *)
 signature INTERNAL_L_ARITHMETIC =
 sig
   val number : bool -> int

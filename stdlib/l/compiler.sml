@@ -27,7 +27,8 @@ struct
 
   (* A comparison stays a Bool until a number is needed. *)
   fun constant n = InternalExp.term (InternalSimd.int n)
-  fun number term = if Term.kind term = Kind.Bool then Term.apply (Operator.ToInt32, [term]) else term
+  fun number term =
+    if Term.kind term = Kind.Bool then Term.apply (Operator.ToInt32, [term]) else term
   fun truth term =
     if Term.kind term = Kind.Bool then term else Term.apply (Operator.NotEqual, [term, constant 0])
   fun choose branches = Term.make (Term.Choose branches)
@@ -35,16 +36,23 @@ struct
   fun binary ({divisions, marks, ...} : target, place, operator, left, right) =
     let
       fun numeric operator = Term.apply (operator, [number left, number right])
-      fun marked term =
-        (divisions := place :: !divisions;
-         Term.make (Term.Marked (!marks, term)) before marks := !marks + 1)
+      (* The divisor's own mark keeps apart two divisions that look the same. *)
+      fun division operator =
+        let
+          val mark = !marks
+          fun marked term = Term.make (Term.Marked (mark, term))
+        in
+          divisions := place :: !divisions;
+          marks := mark + 1;
+          marked (Term.apply (operator, [number left, marked (number right)]))
+        end
       (* Operands are evaluated from the left, which decides between two faults. *)
       fun greater inverse = Term.apply (Operator.Not, [numeric inverse])
     in
       case operator of
         Multiply => numeric Operator.Multiply
-      | Divide => marked (numeric Operator.Quot)
-      | Remainder => marked (numeric Operator.Rem)
+      | Divide => division Operator.Quot
+      | Remainder => division Operator.Rem
       | Add => numeric Operator.Add
       | Subtract => numeric Operator.Subtract
       | ShiftLeft => numeric Operator.ShiftLeft
@@ -88,7 +96,8 @@ struct
         (0, Term.bool true,
          Statement.WhileAny
            (Term.make (Term.Variable (Kind.Bool, 0)),
-            Statement.Sequence [Statement.Set (0, Term.bool false), Statement.Repeat (turns, body)]))
+            Statement.Sequence [Statement.Set (0, Term.bool false),
+                                Statement.Repeat (turns, body)]))
 
   (* `masked`: some elements may be idle. *)
   fun block (target : target, masked) (known, statements) : Statement.t * Constants.known =

@@ -41,7 +41,8 @@ struct
     | Binary (_, operator, left, right) =>
         case (evaluate known left, evaluate known right) of
           operands as (_, divisor) =>
-            if divisor = 0 andalso (operator = Divide orelse operator = Remainder) then raise Unknown
+            if divisor = 0 andalso (operator = Divide orelse operator = Remainder)
+            then raise Unknown
             else InternalLArithmetic.binary operator operands
 
   fun value (known : known, term : expression) : int option =
@@ -55,16 +56,20 @@ struct
     | Binary (_, _, left, right) => foldl namesIn found [left, right]
     | Conditional (test, yes, no) => foldl namesIn found [test, yes, no]
 
-  val written = foldActions (fn (Assign (name, _), found) => name :: found
-                              | (Shift (name, _), found) => name :: found
-                              | (_, found) => found) []
+  fun written (statements : statement list) : string list =
+    foldActions (fn (Assign (name, _), found) => name :: found
+                  | (Shift (name, _), found) => name :: found
+                  | (_, found) => found)
+                [] statements
 
-  val mentioned = foldActions (fn (Assign (name, term), found) => namesIn (term, name :: found)
-                                | (Shift (name, _), found) => name :: found
-                                | (While (test, _), found) => namesIn (test, found)
-                                | (PluralWhile (test, _), found) => namesIn (test, found)
-                                | (Where (test, _, _), found) => namesIn (test, found)
-                                | (_, found) => found) []
+  fun mentioned statements =
+    foldActions (fn (Assign (name, term), found) => namesIn (term, name :: found)
+                  | (Shift (name, _), found) => name :: found
+                  | (While (test, _), found) => namesIn (test, found)
+                  | (PluralWhile (test, _), found) => namesIn (test, found)
+                  | (Where (test, _, _), found) => namesIn (test, found)
+                  | (_, found) => found)
+                [] statements
 
   fun jumpsOut (_, Break) = true
     | jumpsOut (_, Continue) = true
@@ -103,7 +108,8 @@ struct
         else simulate (turns + 1, foldl step known counting)
       val () = if List.exists isCounter (written others) then raise Unknown else ()
       val (turns, last) = simulate (0, known)
-      fun settled (place, Assign (name, _)) = (place, Assign (name, Number (Names.lookup (last, name))))
+      fun settled (place, Assign (name, _)) =
+            (place, Assign (name, Number (Names.lookup (last, name))))
         | settled other = other
       val mustCount =
         List.exists (among (written counting)) (mentioned others) orelse List.exists jumpsOut others

@@ -37,10 +37,7 @@ struct
     [":=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+", "-", "*", "/", "%", "<", ">", "&",
      "|", "^", "!", "~", "?", ":", "(", ")", ",", ";"]
 
-  val refused =
-    map (fn mark => (mark, "L has no `" ^ mark ^ "`: only `:=` and `shift` change a variable"))
-        ["++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="] @
-    [("//", "L has no `//`: a comment is `/* ... */`, and `/` divides")]
+  val refused = ["//", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="]
 
   val byteOrderMark = "\239\187\191"
 
@@ -98,22 +95,6 @@ struct
         size text)
     end
 
-  (* All that belongs to a numeral, right or wrong. A sign does so only in a decimal's exponent. *)
-  fun numeralAt cursor =
-    let
-      fun isPart byte = isNamePart byte orelse byte = #"."
-      val (start, after) = Substring.splitl isPart (rest cursor)
-      val digits = Substring.trimr 1 start
-      val hasExponent =
-        Char.toLower (Substring.sub (start, Substring.size digits)) = #"e" andalso
-        Substring.isEmpty (Substring.dropl (Char.contains "0123456789.") digits) andalso
-        (Substring.isPrefix "-" after orelse Substring.isPrefix "+" after)
-    in
-      Substring.string
-        (if hasExponent then Substring.span (start, Substring.takel isPart (Substring.triml 1 after))
-         else start)
-    end
-
   fun whole scan text =
     case scan Substring.getc (Substring.full text) of
       SOME (value, left) => if Substring.isEmpty left then SOME value else NONE
@@ -121,7 +102,8 @@ struct
 
   fun numeral cursor =
     let
-      val text = numeralAt cursor
+      fun isPart byte = isNamePart byte orelse byte = #"."
+      val text = Substring.string (Substring.takel isPart (rest cursor))
       val lower = String.map Char.toLower text
       fun wrong why = refuse (cursor, size text, "`" ^ text ^ "` " ^ why)
       val (radix, digits) =
@@ -145,7 +127,8 @@ struct
       val inside = Substring.triml 1 (rest cursor)
       val escaped = if Substring.isPrefix "\\'" inside then 2 else 0
       fun isPart byte = Char.isPrint byte andalso byte <> #"'"
-      val length = escaped + Substring.size (Substring.takel isPart (Substring.triml escaped inside))
+      val length =
+        escaped + Substring.size (Substring.takel isPart (Substring.triml escaped inside))
       val (written, closing) = Substring.splitAt (inside, length)
     in
       case (Option.map explode (String.fromCString (Substring.string written)),
@@ -167,8 +150,12 @@ struct
     end
 
   fun mark (cursor, byte) =
-    case (List.find (lookingAt cursor o #1) refused, List.find (lookingAt cursor) marks) of
-      (SOME (text, why), _) => refuse (cursor, size text, why)
+    case (List.find (lookingAt cursor) refused, List.find (lookingAt cursor) marks) of
+      (SOME "//", _) =>
+        refuse (cursor, 2, "L has no `//`: a comment is `/* ... */`, and `/` divides")
+    | (SOME text, _) =>
+        refuse (cursor, size text,
+                "L has no `" ^ text ^ "`: only `:=` and `shift` change a variable")
     | (NONE, SOME text) => (Mark text, size text)
     | (NONE, NONE) => stray (cursor, byte)
 
@@ -178,11 +165,9 @@ struct
       val (token, bytes) =
         case Substring.getc (rest cursor) of
           NONE => (End, 0)
-        | SOME (byte, after) =>
+        | SOME (byte, _) =>
             if Char.isAlpha byte orelse byte = #"_" then word cursor
             else if Char.isDigit byte then numeral cursor
-            else if byte = #"." andalso Option.map Char.isDigit (Substring.first after) = SOME true
-            then numeral cursor
             else if byte = #"'" then character cursor
             else mark (cursor, byte)
     in

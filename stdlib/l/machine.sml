@@ -85,8 +85,10 @@ struct
         isZero state name orelse
         isStored state name andalso
         Simd.none (machine, Exp.toBool (Exp.Wrapping.shiftRight (value (state, name), 1)))
-      val bits = InternalLBits.find (tableOf (List.filter startsAsBit variables, ignore), statements)
-      fun place name = keep (state, if Names.inDomain (bits, name) then Kind.Bool else Kind.Int32) name
+      val bits =
+        InternalLBits.find (tableOf (List.filter startsAsBit variables, ignore), statements)
+      fun place name =
+        keep (state, if Names.inDomain (bits, name) then Kind.Bool else Kind.Int32) name
     in
       app (ignore o place)
           (List.filter (isStored state) variables @ InternalLConstants.written statements)

@@ -93,7 +93,8 @@ struct
         else Lexer.fail (lexer, quote keyword ^ " is not within a `plural while`")
     in
       case Lexer.token lexer of
-        Lexer.Name _ => Assign (variable parser before require (lexer, ":="), expression (parser, 0))
+        Lexer.Name _ =>
+          Assign (variable parser before require (lexer, ":="), expression (parser, 0))
       | Lexer.Mark "shift" =>
           (Lexer.advance lexer;
            Shift (variable parser before require (lexer, "along"), direction lexer))

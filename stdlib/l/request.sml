@@ -34,7 +34,8 @@ struct
       val text = TextIO.inputN (stream, most + 1) before TextIO.closeIn stream
     in
       if size text <= most then text
-      else raise Refused (path ^ " is larger than the limit of " ^ Int.toString mostMegabytes ^ " MB")
+      else
+        raise Refused (path ^ " is larger than the limit of " ^ Int.toString mostMegabytes ^ " MB")
     end
 
   fun say message = TextIO.output (TextIO.stdErr, "paraml: " ^ message ^ "\n")
@@ -102,10 +103,8 @@ struct
         in warnOfStrangers request; work request
         end
         handle Syntax.Error {place, message} => blame (path, text, place, message)
-             | Syntax.DivisionByZero {place, element, row, col} =>
-                 blame (path, text, place,
-                        "division by zero at element " ^ Int.toString element ^ " (row " ^
-                        Int.toString row ^ ", column " ^ Int.toString col ^ ")")
+             | Syntax.DivisionByZero fault =>
+                 blame (path, text, #place fault, Syntax.describeDivision fault)
     in
       attempt (read path)
       handle Refused why => giveUp why

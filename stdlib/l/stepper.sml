@@ -13,9 +13,9 @@ struct
 
   fun everywhere ({rows, cols, ...} : environment, value) = Vector.tabulate (rows * cols, value)
   fun pairwise f (xs, ys) = Vector.mapi (fn (u, x) => f (x, Vector.sub (ys, u))) xs
-  val both = pairwise (fn (a, b) => a andalso b)
-  val without = pairwise (fn (a, b) => a andalso not b)
-  val anywhere = Vector.exists (fn holds => holds)
+  fun both contexts = pairwise (fn (a, b) => a andalso b) contexts
+  fun without contexts = pairwise (fn (a, b) => a andalso not b) contexts
+  fun anywhere context = Vector.exists (fn holds => holds) context
   fun choose (test, yes, no) = Vector.mapi (fn (u, t) => Vector.sub (if t then yes else no, u)) test
 
   fun lookUp (environment : environment, name) =
@@ -31,7 +31,7 @@ struct
 
   (* Expressions. *)
 
-  val truth = Vector.map (fn n => n <> 0)
+  fun truth numbers = Vector.map (fn n => n <> 0) numbers
 
   (* All elements do each operation together, from left to right. Only those of `live` can fault,
      and only their values mean anything. *)

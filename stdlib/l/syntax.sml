@@ -7,6 +7,10 @@ struct
   exception Error of {place : place, message : string}
   exception DivisionByZero of {place : place, element : int, row : int, col : int}
 
+  fun describeDivision {place = _ : place, element : int, row : int, col : int} : string =
+    "division by zero at element " ^ Int.toString element ^ " (row " ^ Int.toString row ^
+    ", column " ^ Int.toString col ^ ")"
+
   datatype unary = Plus | Negate | Not | Complement
 
   datatype binary =

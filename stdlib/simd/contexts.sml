@@ -73,7 +73,8 @@ struct
 
   fun leave (machine : machine, last : Machine.role) : unit =
     let
-      fun masks ({role, mask = SOME mask} :: outer) = mask :: (if role = last then [] else masks outer)
+      fun masks ({role, mask = SOME mask} :: outer) =
+            mask :: (if role = last then [] else masks outer)
         | masks _ = raise Machine.Misuse "break and continue belong within pluralWhile"
       fun clear mask =
         assign (machine, mask, Term.apply (Operator.And, [termOf machine mask, others machine]),
@@ -92,8 +93,8 @@ struct
     let val (mask, (value, effect)) = (current machine, resolved (machine, term))
     in
       Machine.trip (machine, effect) (fn first =>
-        InternalCollective.reduce {domain = Machine.domain (machine, []), first = first, mask = mask}
-                                  (operator, value))
+        InternalCollective.reduce
+          {domain = Machine.domain (machine, []), first = first, mask = mask} (operator, value))
     end
 
   fun any (machine : machine, test : Term.t) : bool =

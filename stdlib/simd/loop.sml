@@ -52,14 +52,17 @@ struct
   exception Unsuitable
 
   (* The variables of a turn's own Declares are numbered from 0. *)
-  val (goesOn, counter, firstMask) = (1000000, 1000001, 1000002)
+  val goesOn = 1000000
+  val counter = 1000001
+  val firstMask = 1000002
   fun private (kind, number) = Term.make (Term.Variable (kind, number))
 
-  (* A turn in which the loop's masks, the first of which is its own, are private to each element. *)
+  (* A turn in which the masks are private to each element. The first is the loop's own. *)
   fun privateTurn (machine, masks, statements) =
     let
       fun valueIn (known, mask) =
         Option.map #2 (List.find (fn (each, _) => InternalArray.same (each, mask)) known)
+      fun isOwn indices = ListPair.allEq Term.same (indices, Machine.own machine)
       fun truthOf term =
         case Term.node term of Term.Constant (_, bits) => SOME (bits <> 0w0) | _ => NONE
       fun substitute known = Term.memo (fn again => fn term =>
@@ -67,9 +70,9 @@ struct
           Term.Read (array, indices) =>
             if not (among masks array) then Term.withParts (term, map again indices)
             else
-              (case (valueIn (known, array), ListPair.allEq Term.same (indices, Machine.own machine))
-               of (SOME value, true) => value
-                | _ => raise Unsuitable)
+              (case (valueIn (known, array), isOwn indices) of
+                 (SOME value, true) => value
+               | _ => raise Unsuitable)
         | Term.Choose (test, yes, _) =>
             if truthOf (again test) = SOME true then again yes
             else Term.withParts (term, map again (Term.parts term))
@@ -89,14 +92,15 @@ struct
               done as Assign (array, _, value) =>
                 if not (among masks array) then Sequence [done, walk (rest, known, number)]
                 else if isSome (truthOf value) then walk (rest, (array, value) :: known, number)
-                else Declare (number, value,
-                              walk (rest, (array, private (Kind.Bool, number)) :: known, number + 1))
+                else
+                  Declare (number, value,
+                           walk (rest, (array, private (Kind.Bool, number)) :: known, number + 1))
             | done => Sequence [done, walk (rest, known, number)]
     in
       walk (statements, [(hd masks, Term.bool true)], firstMask)
     end
 
-  (* What it takes to run ahead, and to come back. `ahead n` leaves in `counts` each element's turns. *)
+  (* To run ahead, and to come back. `ahead n` leaves each element's turns in `counts`. *)
   type plan = {save : statement, restore : statement, ahead : int -> statement, counts : Term.t}
 
   fun planOf (machine, trace : trace) : plan option =
@@ -106,13 +110,14 @@ struct
       fun int32 n = Term.make (Term.Constant (Kind.Int32, Word64.fromInt n))
       val masks = map #array (Machine.masksFrom (machine, length (Machine.contexts machine) - 1))
       val variables = List.filter (not o among masks) (foldl assigned [] (map #1 trace))
-      val () =
-        if List.all (fn array => InternalArray.shape array = Machine.shape machine) variables then ()
-        else raise Unsuitable
+      (* Saving a whole local array could cost far more than the turns do. *)
+      fun isLocal array = InternalArray.shape array <> Machine.shape machine
+      val () = if List.exists isLocal variables then raise Unsuitable else ()
       val turn = privateTurn (machine, masks, map #1 trace)
       val state = hd masks :: variables
       val spares = Machine.scratch (machine, Kind.Int32 :: map InternalArray.kind state)
-      fun copy pairs = Sequence (ListPair.map (fn (into, from) => Assign (into, own, read from)) pairs)
+      fun copy pairs =
+        Sequence (ListPair.map (fn (into, from) => Assign (into, own, read from)) pairs)
       val (going, count) = (private (Kind.Bool, goesOn), private (Kind.Int32, counter))
       fun loop turns =
         While (Term.apply (Operator.And, [going, Term.apply (Operator.Less, [count, int32 turns])]),
@@ -131,11 +136,11 @@ struct
   (* Gives the most turns that any element took; or NONE, with nothing changed, if one faulted. *)
   fun runAhead (machine, trace : trace, {save, restore, ahead, counts} : plan, turns) =
     let
-      val effect =
-        if List.all (fn (_, each) => each = Machine.Pure) trace then Machine.Pure else Machine.Faults
+      val effect = getOpt (List.find (fn each => each <> Machine.Pure) (map #2 trace), Machine.Pure)
       fun longest first =
         InternalCollective.reduce
-          {domain = Machine.domain (machine, []), first = Sequence [first, ahead turns], mask = NONE}
+          {domain = Machine.domain (machine, []), mask = NONE,
+           first = Sequence [first, ahead turns]}
           (InternalCollective.Max, counts)
     in
       Machine.issue (machine, save, Machine.Pure);
@@ -175,7 +180,7 @@ struct
       fun turn () =
         (Contexts.enter (machine, Machine.Turn, always) body; Contexts.narrow (machine, test ()))
 
-      (* The last `streak` turns were all `last`. `patience` grows each time that proves no guide. *)
+      (* The last `streak` turns were all `last`. `patience` grows whenever that misleads. *)
       fun byTurns (last, streak, patience) =
         if not (Contexts.any (machine, always)) then ()
         else

@@ -71,10 +71,11 @@ struct
   type context = {role : role, mask : storage option}
 
   (* The queue has its latest statement first. `masks` has one for each depth so far reached.
-     `allocated` counts the bytes of new variables since the queue was empty. *)
-  type t = {shape : int list, own : Term.t list, owner : int, phrase : int ref, eager : bool,
-            queue : Statement.t list ref, queued : int ref, watcher : watcher option ref,
-            contexts : context list ref, masks : storage list ref,
+     `allocated` counts the bytes of new variables since the queue was empty. In any copy of the
+     machine, `original` holds NONE (marshal/private_ref.hpp). *)
+  type t = {shape : int list, own : Term.t list, original : unit option ref, phrase : int ref,
+            eager : bool, queue : Statement.t list ref, queued : int ref,
+            watcher : watcher option ref, contexts : context list ref, masks : storage list ref,
             spares : InternalArray.t list ref, allocated : int ref}
 
   val longestQueue = 2048
@@ -82,18 +83,21 @@ struct
   (* The queue keeps its variables alive. *)
   val mostAllocated = 32 * 1024 * 1024
 
-  val self = _prim "process_identity" : unit -> int
   val phrase = _prim "process_scope" : unit -> int
 
   fun new (shape : int list) : t =
     if null shape orelse List.exists (fn extent => extent < 1) shape orelse
        (foldl op* 1 shape > 0x7FFFFFFF handle Overflow => true)
     then raise Size
-    else {shape = shape, own = List.tabulate (length shape, Term.make o Term.Index),
-          owner = self (), phrase = ref (phrase ()),
-          eager = false, queue = ref [], queued = ref 0,
-          watcher = ref NONE, contexts = ref [], masks = ref [], spares = ref [],
-          allocated = ref 0}
+    else
+      let val original = (_prim "private_ref_new" : unit -> unit option ref) ()
+      in
+        original := SOME ();
+        {shape = shape, own = List.tabulate (length shape, Term.make o Term.Index),
+         original = original, phrase = ref (phrase ()), eager = false,
+         queue = ref [], queued = ref 0, watcher = ref NONE, contexts = ref [], masks = ref [],
+         spares = ref [], allocated = ref 0}
+      end
 
   fun shape (machine : t) : int list = #shape machine
   fun own (machine : t) : Term.t list = #own machine
@@ -102,7 +106,7 @@ struct
 
   (* Ctrl-C in the REPL runs no handler, so each phrase closes what an earlier one left open. *)
   fun claim (machine : t) =
-    if self () <> #owner machine then
+    if not (isSome (! (#original machine))) then
       raise Misuse "only the process that made a machine can use it; send vectors, not plurals"
     else if phrase () = ! (#phrase machine) then ()
     else (#phrase machine := phrase (); #contexts machine := []; #watcher machine := NONE)

@@ -69,8 +69,8 @@ struct
 
   fun where' (machine : machine) (test : bool plural) (body : unit -> 'a) : 'a =
     Contexts.enter (machine, Machine.Where, term test) body
-  fun whereElse (machine : machine) (test : bool plural) (branches : (unit -> unit) * (unit -> unit))
-      : unit =
+  fun whereElse (machine : machine) (test : bool plural)
+                (branches : (unit -> unit) * (unit -> unit)) : unit =
     Contexts.branch (machine, term test) branches
   fun everywhere (machine : machine) (body : unit -> 'a) : 'a =
     Machine.within (machine, Machine.Everywhere) body

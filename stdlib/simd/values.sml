@@ -163,7 +163,8 @@ struct
      ListPair.all (fn (SOME n, extent) => n >= 0 andalso n < extent | (NONE, _) => false)
                   (map constantOf indices, InternalArray.shape array))
 
-  fun saltOf (first, offsets) = foldl (fn (by, salt) => (salt * 31 + by) mod 0xFFFFFFF) first offsets
+  fun saltOf (first, offsets) =
+    foldl (fn (by, salt) => (salt * 31 + by) mod 0xFFFFFFF) first offsets
 
   fun read (owner : machine, {storage = {array, version}, by, indices} : place) : Term.t =
     let

@@ -116,8 +116,8 @@ struct
                                   | _ => false) orelse
             List.exists again (Term.parts term))
         in
-          List.exists (fn {indices, value, ...} => List.exists reads (value :: indices)) later orelse
-          readsEarlier later
+          List.exists (fn {indices, value, ...} => List.exists reads (value :: indices)) later
+          orelse readsEarlier later
         end
 
   (* All the writes, after all their reads. *)

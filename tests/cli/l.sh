@@ -78,6 +78,9 @@ test_only_an_active_element_that_needs_a_quotient_faults() {
   is out
   is err 'program.l:4:7: error: division by zero at element 5 (row 1, column 1)' \
     '    4 |     7 % X' '      |       ^'
+  printf 'X := POSITION;\nY := (X ? 1 / X : 0) +\n  1 / X' >program.l
+  run 1 run --grid 2x4 program.l
+  has err 'program.l:3:5: error: division by zero at element 0'
 }
 
 test_a_program_as_it_is_saved() {
@@ -92,7 +95,8 @@ test_mistakes_are_named() {
   refuses 'X := 4294967296' "1:6: error: \`4294967296\` does not fit in 32 bits"
   refuses 'X := 1.5' "1:6: error: \`1.5\` is not whole"
   refuses 'while X do break end' "1:12: error: \`break\` is not within a \`plural while\`"
-  refuses $'where X do\nX := 1' "2:7: error: syntax error: expected \`end\` for the \`where\` of line 1"
+  refuses $'where X do\nX := 1' \
+    "2:7: error: syntax error: expected \`end\` for the \`where\` of line 1"
   refuses 'shift X along up' "1:15: error: syntax error: expected \`north\`"
   refuses 'X := 1 /* ' '1:8: error: this comment is never closed'
 }

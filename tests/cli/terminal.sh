@@ -149,6 +149,13 @@ test_ctrl_c_discards_what_is_typed() {
   answers '2;' 'val it = 2 : int'
 }
 
+test_ctrl_c_closes_the_contexts_of_a_simd_machine() {
+  start
+  answers 'val m = Simd.machine [4];' 'val m = - : Simd.machine'
+  interrupt "Simd.where' m (Simd.bool false) spin : unit;"
+  answers 'Simd.count (m, Simd.bool true);' 'val it = 4 : int'
+}
+
 test_ctrl_c_stops_every_kind_of_input() {
   echo 'val () = spin ()' >inner.sml
   echo 'val () = use ("inner" ^ ".sml")' >outer.sml

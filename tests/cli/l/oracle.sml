@@ -1,11 +1,11 @@
 (* Arguments: FIRST-SEED COUNT. Compares L's compiler, and Simd, with the small-step rules. *)
-datatype outcome = Values of int vector list | Faulted of {line : int, element : int}
+datatype outcome = Values of int vector list | Faulted of {offset : int, element : int}
 
 val mostSteps = 3000
 
 fun outcomeOf run =
   Values (map (run ()) Programs.variables)
-  handle L.DivisionByZero {place, element, ...} => Faulted {line = #line place, element = element}
+  handle L.DivisionByZero {place, element, ...} => Faulted {offset = #first place, element = element}
 
 exception Endless
 
@@ -38,7 +38,7 @@ fun try seed =
     fun bySimd () =
       outcomeOf (fn () => runBySimd (statements, grid, first, fn () => below calm))
       handle Simd.Fault {cause = Div, element = [row, col]} =>
-        Faulted {line = case expected of Faulted {line, ...} => line | _ => 0,
+        Faulted {offset = case expected of Faulted {offset, ...} => offset | _ => 0,
                  element = row * cols + col}
 
     fun require (_, true) = ()

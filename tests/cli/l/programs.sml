@@ -31,8 +31,8 @@ struct
         if below 3 = 0 then number ()
         else Variable (if below 4 = 0 then pick variables else pick ("POSITION" :: data))
       val operators =
-        ["+", "+", "-", "*", "<<", ">>", "<", "<=", ">", ">=", "==", "!=", "&", "^", "|", "&&", "||",
-         ","]
+        ["+", "+", "-", "*", "<<", ">>", "<", "<=", ">", ">=", "==", "!=", "&", "^", "|", "&&",
+         "||", ","]
 
       fun expression 0 = leaf ()
         | expression depth =

@@ -3,14 +3,16 @@ val m = Simd.machine [2, 4]
 val here = Simd.position m
 val x = Simd.var (m, Simd.Int)
 fun show value =
-  print (String.concatWith " " (map Int32.toString (Vector.foldr op:: [] (Simd.toVector (m, value))))
-         ^ "\n")
+  let val values = Vector.foldr op:: [] (Simd.toVector (m, value))
+  in print (String.concatWith " " (map Int32.toString values) ^ "\n")
+  end
 fun say truths = print (String.concatWith " " (map Bool.toString truths) ^ "\n")
 
 (* Contexts nest, and a test is taken once. *)
 val () =
   Simd.whereElse m (Exp.lt (Simd.get x + here, 4))
-    (fn () => (Simd.set (x, 10); Simd.where' m (Exp.eq (here mod 2, 1)) (fn () => Simd.set (x, 11))),
+    (fn () => (Simd.set (x, 10);
+               Simd.where' m (Exp.eq (here mod 2, 1)) (fn () => Simd.set (x, 11))),
      fn () => Simd.set (x, 20))
 val () = show (Simd.get x)
 (* expect: 10 11 10 11 20 20 20 20 *)

@@ -22,7 +22,8 @@ val () = try (fn () => ignore (Simd.init (m, Simd.Long, Exp.toInt here * 0x10000
 (* expect: Overflow 1 1 *)
 val () = try (fn () => Simd.set (Simd.neighbour (y, [0, 1]), 1 div (here - 5)))
 (* expect: Div 1 2 *)
-val () = try (fn () => ignore (Simd.any (m, Exp.lift Exp.Bool (fn 4 => raise Empty | _ => false) here)))
+val failing = Exp.lift Exp.Bool (fn 4 => raise Empty | _ => false)
+val () = try (fn () => ignore (Simd.any (m, failing here)))
 (* expect: Empty 1 1 *)
 
 val held = Simd.get x * 2
@@ -36,6 +37,8 @@ val () = try (fn () => Simd.set (x, Simd.position other))
 (* expect: a value of one machine is used on another *)
 val () = try (fn () => Process.result (Process.spawn (fn () => Simd.set (x, 1))))
 (* expect: only the process that made a machine can use it *)
+val () = try (fn () => ignore (Forall.array (6, here)))
+(* expect: a machine's value is used outside Simd *)
 val () = try (fn () => Simd.shift (x, [1]))
 (* expect: a neighbour on this machine needs 2 offsets, one for each axis *)
 val () = try (fn () => Simd.break m)

@@ -1,7 +1,8 @@
 (* paraml: --cells 3 *)
 fun show (m, value) =
-  print (String.concatWith " " (map Int32.toString (Vector.foldr op:: [] (Simd.toVector (m, value))))
-         ^ "\n")
+  let val values = Vector.foldr op:: [] (Simd.toVector (m, value))
+  in print (String.concatWith " " (map Int32.toString values) ^ "\n")
+  end
 
 val cube = Simd.machine [2, 2, 3]
 val x = Simd.init (cube, Simd.Int, Simd.position cube)

@@ -1,10 +1,9 @@
 (* paraml: --cells 2 *)
 val m = Simd.machine [3]
 val here = Exp.toReal (Simd.position m)
+fun words value = map Real.toString (Vector.foldr op:: [] (Simd.toVector (m, value)))
 fun show values =
-  print (String.concatWith " | "
-           (map (fn value => String.concatWith " "
-                   (map Real.toString (Vector.foldr op:: [] (Simd.toVector (m, value))))) values) ^ "\n")
+  print (String.concatWith " | " (map (String.concatWith " " o words) values) ^ "\n")
 fun showComplex {re, im} = show [re, im]
 
 (* Both parts are read before either is written. *)
