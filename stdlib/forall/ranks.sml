@@ -22,7 +22,22 @@ sig
   val toPlain : int each * (int -> 'a) -> 'a plain
 end
 
-structure InternalForallShapes =
+(* What the ranks have in common. *)
+signature INTERNAL_FORALL_SHAPES =
+sig
+  type 'a source = {shape : int list, each : ('a -> unit) -> unit}
+
+  (* An index, if it is below the extent. Raises Subscript. *)
+  val checked : int * int -> int
+
+  (* These raise Size. `flat` takes a shape, and the number of elements that `each` gives. *)
+  val size : int list -> int
+  val commonLength : 'a list list -> int
+  val flat : int list * int * (('a -> unit) -> unit) -> 'a source
+  val flatArray : int list * 'a array -> 'a source
+end
+
+structure InternalForallShapes :> INTERNAL_FORALL_SHAPES =
 struct
   type 'a source = {shape : int list, each : ('a -> unit) -> unit}
 

@@ -1,12 +1,47 @@
-(* Forall's reductions, scans and files, for every rank at once. *)
-structure InternalForallValues =
+(* Forall's reductions, scans and files, for every rank at once: forall.sig says what each does. *)
+signature INTERNAL_FORALL_VALUES =
+sig
+  (* Its terms are closed: they name the axes themselves. *)
+  type 'a t = {domain : InternalStatement.range list, value : 'a Exp.t, mask : bool Exp.t option,
+               starts : bool Exp.t option}
+  val masked : 'a t * bool Exp.t -> 'a t
+  val segmented : 'a t * bool Exp.t -> 'a t
+
+  datatype 'a operator =
+      Sum | Product | Min | Max | And | Or | Xor
+    | Monoid of {identity : 'a, combine : 'a * 'a -> 'a}
+
+  val reduce : 'a operator -> 'a t -> 'a
+  val reduceSegments : 'a operator -> 'a t -> InternalArray.t
+  val scan : {inclusive : bool, target : InternalCollective.target} -> 'a operator -> 'a t
+             -> InternalArray.t
+  val enumerate : 'a t -> InternalArray.t
+  val count : 'a t -> int
+  val pack : 'a t -> InternalArray.t
+  val locate : InternalCollective.operator -> 'a t -> (int list * 'a) option
+
+  datatype content = Bools | Int32s | Ints | Real32s | Reals
+  val inspect : string -> {content : content, shape : int list, names : string list}
+
+  (* With that rank, or else the file's own. *)
+  val load : string * InternalKind.t * int option -> InternalArray.t
+  val loadInto : InternalArray.t * string -> unit
+
+  type range = (real * real) option
+  val store : string * 'a t -> unit
+  val printTable : 'a t -> unit
+  val picture : string * {palette : InternalArrayFile.palette, range : range} * 'a t -> unit
+  val pictureRgb : string * {range : range} * {red : 'a t, green : 'a t, blue : 'a t} -> unit
+end
+
+structure InternalForallValues :> INTERNAL_FORALL_VALUES =
 struct
   structure Collective = InternalCollective
   structure File = InternalArrayFile
   structure Kind = InternalKind
   structure Term = InternalTerm
 
-  (* Its terms are closed: they name the axes themselves. *)
+  type range = (real * real) option
   type 'a t = {domain : InternalStatement.range list, value : 'a Exp.t, mask : bool Exp.t option,
                starts : bool Exp.t option}
 

@@ -8,7 +8,7 @@ test_random_programs_on_any_number_of_cells() {
   local cells seed=100
   for cells in '--cells 1' '--cells 2' '--simulate 3' '--simulate 5' '--simulate 4x6'; do
     read -ra options <<<"$cells"
-    run 0 run "${options[@]}" "$root/tests/forall/random.mlb" $seed 100
+    run 0 run "${options[@]}" "$root/tests/forall/random.mlb" "$seed" 100
     is out 'most end'
     seed=$((seed + 100))
   done

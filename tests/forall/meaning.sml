@@ -67,7 +67,8 @@ fun meaning ({arrays, ranges, body} : program) : int list list =
         case statement of
           Assign assignment => assign assignment processes
         | Blend ((array, at), sources) =>
-            let val sum = foldl (fn (source, sum) => Binary (Add, sum, Read source)) (Const 1) sources
+            let
+              val sum = foldl (fn (source, sum) => Binary (Add, sum, Read source)) (Const 1) sources
             in assign (array, at, Binary (Mod, sum, Const 1024)) processes
             end
         | Declare (first, body) => run body (map (declare first) processes)

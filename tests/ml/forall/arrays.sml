@@ -12,7 +12,8 @@ val line = F.fromList Exp.Int list
 val () =
   check ("list", F.toList line = list andalso F.shape line = 5 andalso F.indices line = (0, 4))
 val () =
-  check ("plain", Array.foldr op:: [] (F.toArray (F.fromArray Exp.Int (Array.fromList list))) = list)
+  check ("plain",
+         Array.foldr op:: [] (F.toArray (F.fromArray Exp.Int (Array.fromList list))) = list)
 val () = check ("constant", F.toList (F.array (2, Exp.bool true)) = [true, true])
 val () = check ("minus zero", Real.signBit (F.sub (F.array (2, Exp.real ~0.0), 1)))
 val () = check ("empty", null (F.toList (F.fromList Exp.Int [])) andalso F.sum (F.array (0, 1)) = 0)
@@ -35,7 +36,8 @@ val () = check ("no columns", G.toList (G.array ((2, 0), 1)) = [[], []])
 val dealt = G.arrange (plane, (G.Local, G.Cyclic))
 val beside = G.like Exp.Int dealt
 val () =
-  G.parallelOn beside (G.indices beside) (fn point => G.update (beside, point, valOf (Cell.self ())))
+  G.parallelOn beside (G.indices beside) (fn point =>
+    G.update (beside, point, valOf (Cell.self ())))
 val () = check ("arrange", G.toList dealt = rows)
 val () = check ("like", hd (G.toList beside) = map (fn j => j mod Cell.count ()) [0, 1, 2])
 
