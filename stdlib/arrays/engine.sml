@@ -22,6 +22,10 @@ struct
     if possible = 0 then ()
     else countBarriers (kept + 1, Int.max (0, possible - kept - 1), exchanges)
 
+  (* InternalRuntime.passOn then continues the trace of what a Call raised. *)
+  fun plain (Worker.Called failure) = (InternalRuntime.resume failure handle cause => cause)
+    | plain cause = cause
+
   fun trip (domain, statement, terms, use) consumer =
     let
       val (plan, results) = InternalPlanner.plan (domain, statement, terms)
@@ -34,7 +38,7 @@ struct
     in
       case foldl Worker.earlier NONE (map faultOf outcomes) of
         SOME {cause, mark, process, ...} =>
-          raise Fault {cause = cause, mark = mark, process = process}
+          raise Fault {cause = plain cause, mark = mark, process = process}
       | NONE => (record (#2 (hd done)); map #1 done)
     end
 

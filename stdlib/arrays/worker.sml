@@ -3,6 +3,10 @@ signature INTERNAL_WORKER =
 sig
   (* Faults are compared by `order`. *)
   type fault = {order : int list, cause : exn, mark : int option, process : int list}
+
+  (* The cause of a fault in a Call: what it raised, with its trace. *)
+  exception Called of InternalRuntime.failure
+
   val earlier : fault option * fault option -> fault option
 
   type counts = {kept : int, possible : int, exchanges : int}
@@ -28,6 +32,7 @@ struct
   structure Tiles = InternalTiles
 
   type fault = {order : int list, cause : exn, mark : int option, process : int list}
+  exception Called of InternalRuntime.failure
   type counts = {kept : int, possible : int, exchanges : int}
   datatype 'r outcome = Done of 'r * counts | Faulted of fault option
   type block = {first : int, count : int, values : (Buffer.t * int) list}
@@ -185,8 +190,9 @@ struct
       if count = 0 then ()
       else all (call (map slot inputs, slot into))
            handle cause =>
-             let val process = Frame.process (box, !at)
-             in note worker (process, {cause = cause, mark = mark}, process)
+             let val failure = Called (InternalRuntime.capture cause)
+                 val process = Frame.process (box, !at)
+             in note worker (process, {cause = failure, mark = mark}, process)
              end;
       add (#possible worker, 2);
       ignore (meet worker)

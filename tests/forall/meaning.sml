@@ -69,7 +69,8 @@ fun meaning ({arrays, ranges, body} : program) : int list list =
         | Blend ((array, at), sources) =>
             let
               val sum = foldl (fn (source, sum) => Binary (Add, sum, Read source)) (Const 1) sources
-            in assign (array, at, Binary (Mod, sum, Const 1024)) processes
+            in
+              assign (array, at, Binary (Mod, sum, Const 1024)) processes
             end
         | Declare (first, body) => run body (map (declare first) processes)
         | Set (number, value) =>
