@@ -17,7 +17,9 @@ static long scramble(long n) {
   return ((once ^ once >> 31) * UINT64_C(0x4F1BBCDCBFA53E0B) & mask) >> 31;
 }
 
-static int links(long node) { return 1 + scramble(16 * node) % 15; }
+static int links(long node) {
+  return 1 + scramble(16 * node) % 15;
+}
 
 static long target(long node, int link, long nodes, long reach) {
   return (node + scramble(16 * node + link + 1) % reach) % nodes;
