@@ -41,30 +41,30 @@ struct
       val {values, ...} = #inputs (builtin (#mask over, NONE, Fold.Nothing) operation)
 
       (* The best so far is its position, and its value in a buffer. *)
-      fun challenge best {first, count, values, mask} =
+      fun challenge (best, first, count, values, mask) =
         case Builtin.locate (operator, kind)
-               {values = values, mask = mask, count = count, rival = Option.map #2 (!best)} of
-          NONE => ()
+               {values = values, mask = mask, count = count, rival = Option.map #2 best} of
+          NONE => best
         | SOME point =>
             let val value = Buffer.new (kind, 1)
             in
               Buffer.setBits kind (value, 0, Buffer.bits kind (InternalMoves.advance point values));
-              best := SOME (first + point, (value, 0))
+              SOME (first + point, (value, 0))
             end
-      fun bestOf search = let val best = ref NONE in search (challenge best); !best end
-      fun onRank _ ({blocks, ...} : Sweep.portion) =
-        bestOf (fn challenge => blocks (fn {first, count, values, mask, ...} =>
-          challenge {first = first, count = count, values = hd values, mask = mask}))
-      val winners =
-        Sweep.run (source over, {values = values, mask = #mask over, starts = NONE}) onRank
-      fun amongWinners challenge =
-        app (Option.app (fn (position, value) =>
-               challenge {first = position, count = 1, values = value, mask = NONE}))
-            winners
+      fun join (best, SOME (position, value)) = challenge (best, position, 1, value, NONE)
+        | join (best, NONE) = best
+      fun search ({blocks, ...} : Sweep.portion) =
+        let val best = ref NONE
+        in
+          blocks (fn {first, count, values, mask, ...} =>
+            best := challenge (!best, first, count, hd values, mask));
+          !best
+        end
+      val inputs = {values = values, mask = #mask over, starts = NONE}
     in
       Option.map (fn (position, value) =>
                     {value = Buffer.bits kind value, indices = indicesAt (#domain over, position)})
-                 (bestOf amongWinners)
+                 (Sweep.combined (source over, inputs) join search)
     end
 
   fun reduceSegments (over : over, segments : segments) (operation : operator * Term.t)

@@ -9,6 +9,9 @@ sig
   val blockSize : int
   val run : source * InternalFold.inputs -> (Ranks.t -> portion -> 'r) -> 'r list
 
+  (* The same, with the ranks' results joined in their order. *)
+  val combined : source * InternalFold.inputs -> ('r * 'r -> 'r) -> (portion -> 'r) -> 'r
+
   (* Reads the blocks now, so that later stores do not change them. *)
   val saved : InternalFold.inputs -> portion -> portion
 
@@ -115,26 +118,31 @@ struct
       !progress
     end
 
-  fun own ({start, absorb, ...} : 'state Fold.t) (portion : portion) =
+  fun own (start, absorb) (portion : portion) =
     through (portion, Going (start (#first portion))) absorb
 
-  fun reduce (source : source, fold as {inputs, start, join, ...} : 'state Fold.t) : 'state =
-    foldl (fn (right, left) => join (left, outcome right)) (start 0)
-          (run (source, inputs) (fn _ => own fold))
+  fun combined (request : source * Fold.inputs) (join : 'r * 'r -> 'r) (own : portion -> 'r) : 'r =
+    let val topic = Ranks.topic ()
+    in valOf (hd (run request (fn rank => Ranks.reduce (rank, topic) 0 join o own)))
+    end
 
-  fun prefix (fold as {start, join, ...} : 'state Fold.t) : Ranks.t -> portion -> 'state progress =
-    let
-      val states = Ranks.topic ()
-      fun both (left, right) = attempt left (fn state => join (state, outcome right))
+  fun both join (left, right) = attempt left (fn state => join (state, outcome right))
+
+  fun reduce (source : source, {inputs, start, absorb, join, ...} : 'state Fold.t) : 'state =
+    outcome (combined (source, inputs) (both join) (own (start, absorb)))
+
+  fun prefix ({start, absorb, join, ...} : 'state Fold.t) : Ranks.t -> portion -> 'state progress =
+    let val states = Ranks.topic ()
     in
       fn rank => fn portion as {first, count, points, blocks} =>
         if Ranks.count rank = 1 then Going (start 0)
         else
           let
             val isNeeded = first + count < points
-            val mine = if isNeeded then own fold portion else (blocks ignore; Going (start first))
+            val mine = if isNeeded then own (start, absorb) portion
+                       else (blocks ignore; Going (start first))
           in
-            getOpt (Ranks.scanBefore (rank, states) both mine, Going (start 0))
+            getOpt (Ranks.scanBefore (rank, states) (both join) mine, Going (start 0))
           end
     end
 end
