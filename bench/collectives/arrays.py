@@ -10,7 +10,7 @@ import time
 import numpy as np
 
 
-def measure(name, size, operation, batches=5, turns=1):
+def measure(name, size, operation, batches=9, turns=1):
     best = float("inf")
     for _ in range(batches):
         began = time.perf_counter_ns()

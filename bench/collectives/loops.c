@@ -145,7 +145,7 @@ static double now(void) {
 static void measure(const char* name, double (*volatile operation)(void)) {
   const long turns = 1 + 2000000 / (size + 10000);
   double best = 1e18, answer = 0;
-  for (int batch = 0; batch < 5; batch++) {
+  for (int batch = 0; batch < 9; batch++) {
     const double began = now();
     for (long turn = 0; turn < turns; turn++) {
       answer = operation();

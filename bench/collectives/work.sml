@@ -19,7 +19,7 @@ fun scanInts values = (scanInto intsOut Sum values; lastInt intsOut)
 fun scanReals values = (scanInto realsOut Sum values; fn () => sub (realsOut, size - 1))
 
 val () =
-  app (measure {size = size, batches = 5, turns = 1 + 2000000 div (size + 10000)})
+  app (measure {size = size, batches = 9, turns = 1 + 2000000 div (size + 10000)})
     [("sum-real", fn () => known (sum reals)),
      ("sum-int", fn () => known (real (sum ints))),
      ("max-real", fn () => known (reduce Max (elements reals))),

@@ -6,6 +6,7 @@ sig
 
   type state
   val fold : {operator : operator, term : InternalTerm.t, yield : InternalFold.yield,
+              domain : InternalEngine.domain,
               mask : InternalTerm.t option, starts : InternalTerm.t option}
              -> state InternalFold.t
 
@@ -31,12 +32,15 @@ struct
   type place = Fold.place
   type plan = operator * Kind.t * Fold.yield
 
+  (* The values, the mask, the starts and their number. *)
+  type run = place * place option * place option * int
+
   val start = _prim "fold_start" : int -> state
-  val absorb = _prim "fold_absorb" : plan * state * place * place option * int -> state
   val join = _prim "fold_join" : plan * state * state -> state
 
   (* These give NONE and false if a value that they write does not fit. *)
-  val emit = _prim "fold_emit" : plan * state * place * place option * int * place -> state option
+  val absorb = _prim "fold_absorb" : plan * state * run -> state option
+  val emit = _prim "fold_emit" : plan * state * run * place -> state option
   val finish = _prim "fold_finish" : plan * state * place -> bool
 
   fun bitsWritten (kind, write) =
@@ -48,6 +52,7 @@ struct
     bitsWritten (hd outputs, fn place => finish (state, [place]))
 
   fun fold {operator : operator, term : InternalTerm.t, yield : Fold.yield,
+            domain : InternalEngine.domain,
             mask : InternalTerm.t option, starts : InternalTerm.t option} : state Fold.t =
     let
       val kind = InternalTerm.kind term
@@ -56,17 +61,22 @@ struct
                  else (operator, kind, yield)
       val output = if operator = Sum andalso kind = Kind.Bool then Kind.Int else kind
       val identity = bitsWritten (output, fn place => ignore (finish (plan, start 0, place)))
+
+      (* A kernel that computes the values applies the mask too. *)
+      val ownMask = if Fold.isAtHand (domain, term) then mask else NONE
+      val hasMask = isSome ownMask
+      fun run ({values, mask, starts, count, ...} : Fold.block) : run =
+        (hd values, if hasMask then mask else NONE, starts, count)
+      fun fitting (SOME state) = state
+        | fitting NONE = raise Overflow
     in
-      {inputs = {values = [Fold.masked (mask, identity) term], mask = NONE, starts = starts},
+      {inputs = {values = [if hasMask then term else Fold.masked (mask, identity) term],
+                 mask = ownMask, starts = starts},
        outputs = [output],
        start = start,
-       absorb = fn (state, {values, starts, count, ...}) =>
-         absorb (plan, state, hd values, starts, count),
+       absorb = fn (state, block) => fitting (absorb (plan, state, run block)),
        join = fn (left, right) => join (plan, left, right),
-       emit = fn (state, {values, starts, count, ...}, out) =>
-         case emit (plan, state, hd values, starts, count, hd out) of
-           SOME state => state
-         | NONE => raise Overflow,
+       emit = fn (state, block, out) => fitting (emit (plan, state, run block, hd out)),
        finish = fn (state, out) => if finish (plan, state, hd out) then () else raise Overflow}
     end
 

@@ -20,16 +20,18 @@ struct
   fun maskOf ({mask, ...} : over) = getOpt (mask, Term.bool true)
   fun yieldOf inclusive = if inclusive then Fold.Inclusive else Fold.Exclusive
 
-  fun builtin (mask, starts, yield) (operator, term) =
-    Builtin.fold {operator = operator, term = term, yield = yield, mask = mask, starts = starts}
+  fun unmasked ({domain, first, ...} : over) : over = {domain = domain, first = first, mask = NONE}
+
+  fun builtin ({domain, mask, ...} : over, starts, yield) (operator, term) =
+    Builtin.fold {operator = operator, term = term, yield = yield, domain = domain, mask = mask,
+                  starts = starts}
 
   fun reduce (over : over) (operation : operator * Term.t) : Word64.word =
-    let val fold = builtin (#mask over, NONE, Fold.Nothing) operation
+    let val fold = builtin (over, NONE, Fold.Nothing) operation
     in Builtin.bits fold (Sweep.reduce (source over, fold))
     end
 
-  fun count (over as {domain, first, ...} : over) : int =
-    Word64.toInt (reduce {domain = domain, first = first, mask = NONE} (Sum, maskOf over))
+  fun count (over : over) : int = Word64.toInt (reduce (unmasked over) (Sum, maskOf over))
 
   fun indicesAt (domain : InternalEngine.domain, position) =
     ListPair.map op+ (map #first domain, InternalMoves.indicesAt (map #count domain) position)
@@ -38,7 +40,8 @@ struct
       : {value : Word64.word, indices : int list} option =
     let
       val kind = if operator = Min orelse operator = Max then Term.kind term else raise Domain
-      val {values, ...} = #inputs (builtin (#mask over, NONE, Fold.Nothing) operation)
+      val fold = builtin (unmasked over, NONE, Fold.Nothing) operation
+      val values = [Fold.masked (#mask over, Builtin.bits fold (#start fold 0)) term]
 
       (* The best so far is its position, and its value in a buffer. *)
       fun challenge (best, first, count, values, mask) =
@@ -70,16 +73,17 @@ struct
   fun reduceSegments (over : over, segments : segments) (operation : operator * Term.t)
       : InternalArray.t =
     hd (InternalPacking.totals (source over,
-                                builtin (#mask over, SOME segments, Fold.Totals) operation))
+                                builtin (over, SOME segments, Fold.Totals) operation))
 
   fun scan (over as {mask, ...} : over, {inclusive, segments} : scan)
            (operation : operator * Term.t) (target : target) : InternalArray.t =
-    hd (InternalScan.run (source over, mask, builtin (mask, segments, yieldOf inclusive) operation,
+    hd (InternalScan.run (source over, mask, builtin (over, segments, yieldOf inclusive) operation,
                           [target]))
 
   fun enumerate (over : over, segments : segments option) (target : target) : InternalArray.t =
     hd (InternalScan.run (source over, #mask over,
-                          builtin (NONE, segments, Fold.Exclusive) (Sum, maskOf over), [target]))
+                          builtin (unmasked over, segments, Fold.Exclusive) (Sum, maskOf over),
+                          [target]))
 
   fun pack (over : over) (terms : Term.t list) : InternalArray.t list =
     InternalPacking.pack (source over, maskOf over, terms)

@@ -33,11 +33,14 @@ struct
         InternalTerm.make (InternalTerm.Choose
           (mask, term, InternalTerm.make (InternalTerm.Constant (InternalTerm.kind term, bits))))
 
-  (* A term that cannot fault where the mask is false. An array's own elements are read in place. *)
-  fun guarded (domain : InternalEngine.domain, mask : InternalTerm.t option) term =
+  (* Whether a term is an array's own elements, which are read in place and cannot fault. *)
+  fun isAtHand (domain : InternalEngine.domain, term : InternalTerm.t) : bool =
     case InternalBoxes.unmarked term of
       InternalTerm.Read (array, indices) =>
-        if InternalBoxes.areOwn indices andalso InternalBoxes.covers (array, domain) then term
-        else masked (mask, 0w0) term
-    | _ => masked (mask, 0w0) term
+        InternalBoxes.areOwn indices andalso InternalBoxes.covers (array, domain)
+    | _ => false
+
+  (* A term that cannot fault where the mask is false. *)
+  fun guarded (domain : InternalEngine.domain, mask : InternalTerm.t option) term =
+    if isAtHand (domain, term) then term else masked (mask, 0w0) term
 end

@@ -18,10 +18,10 @@ sig
   val copy : InternalKind.t -> {from : view, into : view, extents : int list} -> unit
 
   (* Of so many values, those whose Bool is true go to the same positions, or else next to each
-     other. `pack` gives their number. *)
+     other. *)
   type masked = {from : place, mask : place, count : int, into : place}
   val blend : InternalKind.t -> masked -> unit
-  val pack : InternalKind.t -> masked -> int
+  val pack : InternalKind.t -> masked -> unit
   val countTrue : place * int -> int
 end
 
@@ -56,8 +56,8 @@ struct
     (_prim "buffer_blend" : Kind.t * place * place * int * place -> unit)
       (kind, from, mask, count, into)
 
-  fun pack (kind : Kind.t) ({from, mask, count, into} : masked) : int =
-    (_prim "buffer_pack" : Kind.t * place * place * int * place -> int)
+  fun pack (kind : Kind.t) ({from, mask, count, into} : masked) : unit =
+    (_prim "buffer_pack" : Kind.t * place * place * int * place -> unit)
       (kind, from, mask, count, into)
 
   val countTrue = _prim "fold_count" : place * int -> int

@@ -14,31 +14,50 @@ struct
   structure Moves = InternalMoves
   structure Sweep = InternalSweep
 
-  (* A rank writes some results to the scratch places, and then appends that many to its own. *)
-  type sink = {scratch : Fold.place list, append : int -> unit}
+  (* Adds so many results to a rank's, which the function writes to a place in each array's kind.
+     It may write one more. *)
+  type 'r append = int * (Fold.place list -> 'r) -> 'r
 
-  (* For all ranks: each says how many results it has, and gives them to a sink. Rank 0 gets the
-     arrays, which it makes. *)
+  (* For the positions from `first` to `past`. Those in the rank's own pieces go in place. *)
+  fun appender (arrays, first, past) backlog : 'r append =
+    let
+      val next = ref first
+      val pieces = List.mapPartial InternalArray.piece arrays
+      val (ownFirst, ownPast) =
+        case pieces of
+          {rows, ...} :: _ => (#first rows, Int.min (past, #first rows + #count rows))
+        | [] => (0, 0)
+      fun inPlace write = write (map (fn {data, ...} => (!data, !next - ownFirst)) pieces)
+      fun sent (count, write) =
+        let
+          fun scratch array = (InternalBuffer.new (InternalArray.kind array, count + 1), 0)
+          val places = map scratch arrays
+          fun send (array, place) =
+            InternalTransfer.putRun backlog (array, {first = !next, count = count}, place)
+        in
+          write places before ListPair.app send (arrays, places)
+        end
+    in
+      fn (count, write) =>
+        (if !next >= ownFirst andalso !next + count < ownPast then inPlace write
+         else sent (count, write))
+        before next := !next + count
+    end
+
+  (* For all ranks: each says how many results it has, and appends them. Rank 0 gets the arrays,
+     which it makes. *)
   fun collector kinds =
     let val (counts, made) = (Ranks.topic (), Ranks.topic ())
     in
-      fn (rank, count) => fn (produce : sink -> 'r) =>
+      fn (rank, count) => fn produce =>
         let
-          val next = ref (Ranks.scan (rank, counts) op+ count - count)
+          val past = Ranks.scan (rank, counts) op+ count
           val total = Ranks.reduce (rank, counts) 0 op+ count
           fun new kind = InternalArray.blank {kind = kind, shape = [valOf total], hints = []}
           val arrays = Ranks.broadcast (rank, made) 0 (fn () => map new kinds)
-          val room = Int.min (count, Sweep.blockSize) + 1
-          val scratch = map (fn kind => (InternalBuffer.new (kind, room), 0)) kinds
-          fun append backlog count =
-            (ListPair.app (fn (array, place) =>
-                             InternalTransfer.putRun backlog
-                               (array, {first = !next, count = count}, place))
-                          (arrays, scratch);
-             next := !next + count)
         in
           (if Ranks.id rank = 0 then arrays else [],
-           Backlog.within (fn backlog => produce {scratch = scratch, append = append backlog}))
+           Backlog.within (produce o appender (arrays, past - count, past)))
         end
     end
 
@@ -56,11 +75,14 @@ struct
       val kinds = map InternalTerm.kind terms
       val collect = collector kinds
       fun active ({mask, count, ...} : Fold.block) = Moves.countTrue (valOf mask, count)
-      fun packBlock ({scratch, append} : sink) ({values, mask, count, ...} : Fold.block) =
-        append (ListPair.foldl
-                  (fn (kind, (from, into), _) =>
-                     Moves.pack kind {from = from, mask = valOf mask, count = count, into = into})
-                  0 (kinds, ListPair.zip (values, scratch)))
+      fun packBlock append (block as {values, mask, count, ...} : Fold.block) =
+        let
+          fun move (kind, (from, into)) =
+            Moves.pack kind {from = from, mask = valOf mask, count = count, into = into}
+        in
+          append (active block,
+                  fn places => ListPair.app move (kinds, ListPair.zip (values, places)))
+        end
       fun work rank portion =
         collect (rank, sumOver (portion, active)) (#blocks portion o packBlock)
       val values = map (Fold.guarded (#domain source, SOME mask)) terms
@@ -77,24 +99,23 @@ struct
       (* No segment ends before the domain's first point. *)
       fun ends (block as {first, starts, count, ...} : Fold.block) =
         if first = 0 then ends (Sweep.drop (block, 1)) else Moves.countTrue (valOf starts, count)
-      fun step (sink as {scratch, append} : sink)
-               (state, block as {first, values, mask, starts, ...} : Fold.block) =
-        if first = 0 then
-          step sink (absorb (state, {first = 0, count = 1, values = values, mask = mask,
-                                     starts = starts}),
-                     Sweep.drop (block, 1))
-        else emit (state, block, scratch) before append (ends block)
+      fun step append (state, block as {first, values, mask, starts, ...} : Fold.block) =
+        if first > 0 then append (ends block, fn places => emit (state, block, places))
+        else
+          let val head = {first = 0, count = 1, values = values, mask = mask, starts = starts}
+          in step append (absorb (state, head), Sweep.drop (block, 1))
+          end
 
       fun work rank (portion as {first, count, points, ...} : Sweep.portion) =
         let
           val isLast = count > 0 andalso first + count = points
           val start = prefix rank portion
-          fun close ({scratch, append} : sink) state =
-            if isLast then (finish (state, scratch); append 1) else ()
+          fun close append state =
+            if isLast then ignore (append (1, fn places => (finish (state, places); state))) else ()
+          fun produce append =
+            Sweep.attempt (Sweep.through (portion, start) (step append)) (close append)
         in
-          collect (rank, sumOver (portion, ends) + (if isLast then 1 else 0))
-                  (fn sink => Sweep.attempt (Sweep.through (portion, start) (step sink))
-                                            (close sink))
+          collect (rank, sumOver (portion, ends) + (if isLast then 1 else 0)) produce
         end
       val answers = Sweep.run (source, inputs) work
     in

@@ -33,6 +33,24 @@ decltype(auto) withKind(Kind kind, Visit visit) {
   }
 }
 
+/// The unsigned integer of the same width.
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) == 1, Bool,
+                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+
+/// `first ? one : other` with no branch, for a Bool that is as likely one way as the other.
+template <class T>
+T choose(Bool first, T one, T other) {
+  if constexpr (std::is_floating_point_v<T>) {
+    using Reals [[gnu::vector_size(16)]] = T;
+    using Bits [[gnu::vector_size(16)]] = BitsOf<T>;
+    const Bits mask{-BitsOf<T>{first}};
+    return Reals((Bits(Reals{one}) & mask) | (Bits(Reals{other}) & ~mask))[0];
+  } else {
+    return other ^ ((one ^ other) & -T{first});
+  }
+}
+
 /// An ML int is from -intLimit to intLimit - 1.
 constexpr Int intLimit = Int{1} << 62U;
 

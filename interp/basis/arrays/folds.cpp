@@ -1,6 +1,6 @@
 // The primitives of stdlib/collectives/builtin.sml, which says what each gives.
 #include "interp/basis/arrays/groups.hpp"
-#include "interp/basis/arrays/sweeps.hpp"
+#include "interp/basis/arrays/masks.hpp"
 
 namespace paraml::interp::basis::arrays {
 namespace {
@@ -87,37 +87,52 @@ Value start(PrimitiveCall& call, Int first) {
   return call.heap->makeString({reinterpret_cast<const char*>(&first), sizeof first});
 }
 
+/// An InternalBuiltinFold.run.
+struct Run {
+  explicit Run(Value run)
+      : values(run.field(0)),
+        mask(flagsAt(run.field(1))),
+        starts(flagsAt(run.field(2))),
+        count(run.field(3).toInt()) {}
+
+  Value values;
+  const Bool* mask;
+  const Bool* starts;
+  Int count;
+};
+
+/// Gives an option of the next state.
 template <class M, Yield What>
-[[gnu::noinline]] bool sweepInto(Forest<M>& forest, const Block<M>& block, Value out) {
+[[gnu::noinline]] Value sweepInto(gc::Heap& heap, std::string_view state, const Run& run,
+                                  Value out) {
+  Forest<M> forest(state);
+  const Block<M> block{elementsAt<typename M::Input>(run.values), run.starts, run.count};
   Sink<M, What> sink{What == Yield::Nothing ? nullptr : elementsAt<typename M::Output>(out)};
-  sweep(forest, block, sink);
-  return sink.excess >= 0;
+  sweepAny(forest, block, run.mask, sink);
+  return sink.excess < 0 ? none : some(heap, forest.save(heap));
 }
 
-Value absorb(PrimitiveCall& call, Value plan, std::string_view state, Value values, Value starts,
-             Int count) {
-  call.charge(count);
+Value absorb(PrimitiveCall& call, Value plan, std::string_view state, Value points) {
+  const Run run(points);
+  call.charge(run.count);
   return withMonoid(Plan(plan), [&]<class M>(M) {
-    Forest<M> forest(state);
-    const Block<M> block{elementsAt<typename M::Input>(values), flagsAt(starts), count};
-    sweepInto<M, Yield::Nothing>(forest, block, none);
-    return forest.save(*call.heap);
+    return sweepInto<M, Yield::Nothing>(*call.heap, state, run, none);
   });
 }
 
-Value emit(PrimitiveCall& call, Value plan, std::string_view state, Value values, Value starts,
-           Int count, Value out) {
-  call.charge(2 * count);
+Value emit(PrimitiveCall& call, Value plan, std::string_view state, Value points, Value out) {
+  const Run run(points);
+  call.charge(2 * run.count);
   beforeFilling(call, out.field(0));
-  const Yield yield = Plan(plan).yield;
   return withMonoid(Plan(plan), [&]<class M>(M) {
-    Forest<M> forest(state);
-    const Block<M> block{elementsAt<typename M::Input>(values), flagsAt(starts), count};
-    const bool fits = yield == Yield::Inclusive ? sweepInto<M, Yield::Inclusive>(forest, block, out)
-                      : yield == Yield::Exclusive
-                          ? sweepInto<M, Yield::Exclusive>(forest, block, out)
-                          : sweepInto<M, Yield::Totals>(forest, block, out);
-    return fits ? some(*call.heap, forest.save(*call.heap)) : none;
+    switch (Plan(plan).yield) {
+      case Yield::Inclusive:
+        return sweepInto<M, Yield::Inclusive>(*call.heap, state, run, out);
+      case Yield::Exclusive:
+        return sweepInto<M, Yield::Exclusive>(*call.heap, state, run, out);
+      default:
+        return sweepInto<M, Yield::Totals>(*call.heap, state, run, out);
+    }
   });
 }
 

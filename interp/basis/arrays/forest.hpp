@@ -21,7 +21,7 @@ struct Tail {
   Int restarted = 0;
 
   Tail then(const Tail& right) const {
-    return {M::combine(choose(right.restarted != 0, M::identity, value), right.value),
+    return {M::combine(choose(static_cast<Bool>(right.restarted), M::identity, value), right.value),
             restarted | right.restarted};
   }
 };
@@ -39,6 +39,7 @@ class Forest {
         {reinterpret_cast<const char*>(&stored_), sizeof(Int) + (count_ * sizeof(Node))});
   }
 
+  Int past() const { return stored_.past; }
   Tail<M> value() const { return count_ == 0 ? Tail<M>() : read(node(count_ - 1).through); }
 
   /// Of the largest node that can come next, among so many positions.
@@ -47,7 +48,8 @@ class Forest {
                          std::bit_width<std::uint64_t>(positions) - 1);
   }
 
-  /// An exact monoid needs no more than one node, and ignores levels.
+  /// An exact monoid needs no more than one node, and ignores levels. Its scans push their running
+  /// value as a restart.
   void push(int level, Tail<M> total) {
     const Int first = stored_.past;
     stored_.past += Int{1} << level;

@@ -166,18 +166,4 @@ struct Count : Wrapping<Int, std::plus<>, 0> {
   }
 };
 
-/// `first ? one : other` with no branch, since segments begin where they please.
-template <class T>
-T choose(bool first, T one, T other) {
-  if constexpr (std::is_floating_point_v<T>) {
-    using Lane = std::conditional_t<sizeof(T) == sizeof(Int), Int, std::int32_t>;
-    using Reals [[gnu::vector_size(16)]] = T;
-    using Bits [[gnu::vector_size(16)]] = Lane;
-    const Bits mask{-Lane{first}};
-    return Reals((Bits(Reals{one}) & mask) | (Bits(Reals{other}) & ~mask))[0];
-  } else {
-    return other ^ ((one ^ other) & -T{first});
-  }
-}
-
 }  // namespace paraml::interp::basis::arrays

@@ -12,9 +12,7 @@ namespace {
 /// Calls `visit` with an unsigned integer as wide as the kind.
 template <class Visit>
 decltype(auto) withWidth(Kind kind, Visit visit) {
-  return kind == Kind::Bool                            ? visit(Bool{})
-         : kind == Kind::Int32 || kind == Kind::Real32 ? visit(std::uint32_t{})
-                                                       : visit(std::uint64_t{});
+  return withKind(kind, [&]<class T>(T) { return visit(BitsOf<T>{}); });
 }
 
 struct Axis {
@@ -85,10 +83,10 @@ void copyBox(PrimitiveCall& call, Kind kind, Value from, Value into, Value list)
   withWidth(kind, [&]<class T>(T) { copyAlong(elementsAt<T>(from), elementsAt<T>(into), axes); });
 }
 
-Int pack(PrimitiveCall& call, Kind kind, Value from, Value flags, Int count, Value into) {
+void pack(PrimitiveCall& call, Kind kind, Value from, Value flags, Int count, Value into) {
   call.charge(2 * count);
   beforeFilling(call, into.field(0));
-  return withWidth(kind, [&]<class T>(T) {
+  withWidth(kind, [&]<class T>(T) {
     const T* values = elementsAt<T>(from);
     const Bool* mask = elementsAt<Bool>(flags);
     T* out = elementsAt<T>(into);
@@ -101,7 +99,6 @@ Int pack(PrimitiveCall& call, Kind kind, Value from, Value flags, Int count, Val
       out[packed] = values[i];
       packed += mask[i];
     }
-    return packed;
   });
 }
 
@@ -114,7 +111,7 @@ void blend(PrimitiveCall& call, Kind kind, Value from, Value flags, Int count, V
     T* out = elementsAt<T>(into);
     withVectors([=](auto /*width*/) {
       for (Int i = 0, past = count; i < past; ++i) {
-        out[i] ^= (out[i] ^ values[i]) & -T{mask[i]};
+        out[i] = choose(mask[i], values[i], out[i]);
       }
     });
   });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <utility>
 
 #include "interp/basis/arrays/forest.hpp"
 #include "interp/basis/arrays/tree_total.hpp"
@@ -13,9 +14,13 @@ struct Block {
   const typename M::Input* values;
   const Bool* starts;  ///< Null if there are no segments
   Int count;
+
+  Block part(Int first, Int size) const {
+    return {values + first, starts ? starts + first : nullptr, size};
+  }
 };
 
-/// Numbered as InternalSweep.yield. Totals are those of the segments that end before a start.
+/// Numbered as InternalFold.yield. Totals are those of the segments that end before a start.
 enum class Yield : std::uint8_t { Nothing, Inclusive, Exclusive, Totals };
 
 /// Is shown the running value on each side of each position, once that has been read.
@@ -23,6 +28,9 @@ template <class M, Yield What>
 struct Sink {
   typename M::Output* out;
   Int excess = 0;
+
+  /// The sink for the next block.
+  Sink past(Int count) const { return {What == Yield::Totals ? out : out + count, excess}; }
 
   void put(Int position, typename M::State state) {
     out[position] = M::narrow(state);
@@ -51,18 +59,13 @@ struct Sink {
 /// So many positions are done in straight code, and at once if no segment starts among them.
 constexpr Int groupSize = 16;
 
-template <std::size_t Size>
-bool hasStart(const Bool* starts) {
-  Int any = 0;
-  for (std::size_t i = 0; starts != nullptr && i < Size; i += sizeof any) {
-    any |= loadBytes<Int>(starts + i);
-  }
-  return any != 0;
+inline bool groupHasStart(const Bool* starts) {
+  return (loadBytes<Int>(starts) | loadBytes<Int>(starts + (groupSize / 2))) != 0;
 }
 
 template <class M, Yield What>
   requires(M::exact)
-void sweep(Forest<M>& forest, const Block<M> block, Sink<M, What>& given) {
+[[gnu::noinline]] void sweep(Forest<M>& forest, const Block<M> block, Sink<M, What>& given) {
   const auto [values, starts, count] = block;
   if constexpr (What == Yield::Nothing) {
     const auto* last = static_cast<const Bool*>(starts ? memrchr(starts, 1, count) : nullptr);
@@ -91,14 +94,14 @@ void sweep(Forest<M>& forest, const Block<M> block, Sink<M, What>& given) {
     };
     Int next = 0;
     for (; next + groupSize <= count; next += groupSize) {
-      starts&& hasStart<groupSize>(starts + next) ? group(next, std::true_type())
-                                                  : group(next, std::false_type());
+      starts&& groupHasStart(starts + next) ? group(next, std::true_type())
+                                            : group(next, std::false_type());
     }
     for (; next < count; ++next) {
       starts ? step(next, std::true_type()) : step(next, std::false_type());
     }
     forest.push(0, {state, 1});
-    given = sink;
+    given = sink.past(count);
   }
 }
 
@@ -144,12 +147,12 @@ struct Walk {
       if (size >= leastForVectors && !(starts && std::memchr(starts, 1, size))) {
         return {treeTotal<M>(block.values + first, size)};
       }
-    } else if (size == 4 * groupSize && !hasStart<4 * groupSize>(starts)) {
+    } else if (size == 4 * groupSize && starts == nullptr) {
       return {plain<4 * groupSize>(first, before)};
     }
     if (size == groupSize) {
-      return hasStart<groupSize>(starts) ? segmented<groupSize>(first, before)
-                                         : Tail<M>{plain<groupSize>(first, before)};
+      return starts && groupHasStart(starts) ? segmented<groupSize>(first, before)
+                                             : Tail<M>{plain<groupSize>(first, before)};
     }
     if (size == 1) {
       return starts ? segmented<1>(first, before) : Tail<M>{plain<1>(first, before)};
@@ -172,7 +175,11 @@ struct Walk {
 template <class Real>
 void settleNans(Real* values, Int count) {
   withVectors([=](auto /*width*/) {
+    BitsOf<Real> nans = 0;
     for (Int i = 0; i < count; ++i) {
+      nans += std::isnan(values[i]);
+    }
+    for (Int i = 0; nans != 0 && i < count; ++i) {
       values[i] = std::isnan(values[i]) ? -std::numeric_limits<Real>::quiet_NaN() : values[i];
     }
   });
@@ -180,7 +187,7 @@ void settleNans(Real* values, Int count) {
 
 template <class M, Yield What>
   requires(!M::exact)
-void sweep(Forest<M>& forest, const Block<M> block, Sink<M, What>& sink) {
+[[gnu::noinline]] void sweep(Forest<M>& forest, const Block<M> block, Sink<M, What>& sink) {
   Walk<M, What> walk{block, sink};
   for (Int next = 0; next < block.count;) {
     const int level = forest.nextLevel(block.count - next);
@@ -188,8 +195,11 @@ void sweep(Forest<M>& forest, const Block<M> block, Sink<M, What>& sink) {
     next += Int{1} << level;
     walk.sink.after(next - 1, forest.value().value);
   }
-  if (What != Yield::Nothing && (block.starts || std::isnan(forest.value().value))) {
-    settleNans(sink.out, What == Yield::Totals ? walk.sink.out - sink.out : block.count);
+  if constexpr (What != Yield::Nothing) {
+    auto* written = std::exchange(sink, walk.sink.past(block.count)).out;
+    if (block.starts || std::isnan(forest.value().value)) {
+      settleNans(written, sink.out - written);
+    }
   }
 }
 
