@@ -152,7 +152,8 @@ test_ctrl_c_discards_what_is_typed() {
 test_ctrl_c_closes_the_contexts_of_a_simd_machine() {
   start
   answers 'val m = Simd.machine [4];' 'val m = - : Simd.machine'
-  interrupt "Simd.where' m (Simd.bool false) spin : unit;"
+  answers 'fun spin () : unit = spin ();' 'val spin = fn : unit -> unit'
+  interrupt "Simd.where' m (Simd.bool false) (fn () => spin (print \"begun\\n\"));"
   answers 'Simd.count (m, Simd.bool true);' 'val it = 4 : int'
 }
 
