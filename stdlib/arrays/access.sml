@@ -28,6 +28,9 @@ sig
      cell, and it is no other's. *)
   val own : scope -> InternalArray.t * InternalTerm.t list -> t option
 
+  (* Whether two accesses to an array are sure to have no element in common. *)
+  val areApart : scope -> t * t -> bool
+
   (* Whether the processes' own elements are a solid box, with at least this share of the array. *)
   val fills : scope -> t * {oneIn : int} -> bool
 
@@ -98,23 +101,30 @@ struct
     end
 
   (* Rows travel in bulk several times faster than requests and their answers. *)
-  fun reachOf (frame : Frame.t, array, row) : Plan.reach option =
+  fun reachOf (frame : Frame.t, array, indices : index list) : Plan.reach option =
     let
       val cut as {extent, parts, cyclic} = Array.cut array
+      val row = rowOf (array, indices)
       val firstRow = #first (List.nth (#ranges frame, #axis frame)) + #shift frame
       val box = Frame.box (frame, InternalCut.owner (#cut frame, firstRow))
-      val rowSize = product (Array.shape array) div Int.max (1, extent)
       val isAlone = parts = 1 andalso #parts (#cut frame) = 1
-      val share = Frame.points (#ranges frame) div #parts (#cut frame)
-      fun pays rows = isAlone orelse rows * rowSize <= 4 * Int.max (share, Frame.volume box) + 4096
-      fun whole () = if pays extent then SOME Plan.Whole else NONE
-      fun band linear =
+      val share = Int.max (Frame.points (#ranges frame) div #parts (#cut frame), Frame.volume box)
+      fun pays elements = isAlone orelse elements <= 4 * share + 4096
+      fun whole () = if pays (product (Array.shape array)) then SOME Plan.Whole else NONE
+
+      (* A gather needs whole rows. *)
+      val gathers = List.exists (fn {coordinate, ...} => coordinate = Linear.Computed) indices
+      fun bound (axis, {coordinate = Linear.Linear linear, ...} : index) =
+            if gathers andalso axis <> Array.axis array then NONE else SOME linear
+        | bound _ = NONE
+      fun band () =
         let
-          val (least, most) = InternalWindows.span (box, linear)
-          val rows = most - least + 1
+          val reach = Plan.Band (InternalAxes.mapi bound indices)
+          val wanted = InternalWindows.band (array, box, reach)
+          val rows = #count (List.nth (wanted, Array.axis array))
           val owners = if cyclic then Int.min (rows, parts) else rows * parts div extent
         in
-          if pays rows andalso owners <= InternalWindows.fewOwners then SOME (Plan.Band linear)
+          if pays (Frame.volume wanted) andalso owners <= InternalWindows.fewOwners then SOME reach
           else whole ()
         end
       val inStep = #step (InternalCut.part (cut, 0)) = #step (InternalCut.part (#cut frame, 0))
@@ -123,8 +133,8 @@ struct
       case (shiftAlong (frame, row), row) of
         (SOME by, _) =>
           if isAligned orelse inStep then SOME (Plan.Halo {by = by mod extent})
-          else (case row of Linear.Linear linear => band linear | _ => whole ())
-      | (_, Linear.Linear linear) => band linear
+          else (case row of Linear.Linear _ => band () | _ => whole ())
+      | (_, Linear.Linear _) => band ()
       | _ => whole ()
     end
 
@@ -140,7 +150,9 @@ struct
         Requested (Actions.newSlot (#slots tables) (Array.kind array, length (#ranges frame)))
     in
       {array = array, number = number, indices = indices, distance = distanceOf (frame, array, row),
-       way = case reachOf (frame, array, row) of SOME reach => direct reach | NONE => requested ()}
+       way = case reachOf (frame, array, indices) of
+               SOME reach => direct reach
+             | NONE => requested ()}
     end
 
   fun scope (tables : tables, frame : Frame.t) : scope =
@@ -177,6 +189,15 @@ struct
          andalso isLocal (frame, array, indices)
       then SOME (classify (tables, frame) (array, indices))
       else NONE
+    end
+
+  fun areApart ({frame = {ranges, ...}, ...} : scope) (one : t, other : t) : bool =
+    let
+      fun differ ({coordinate = Linear.Linear a, ...} : index,
+                  {coordinate = Linear.Linear b, ...} : index) = Linear.neverMeet (ranges, a, b)
+        | differ _ = false
+    in
+      ListPair.exists differ (#indices one, #indices other)
     end
 
   fun fills ({frame = {ranges, ...}, ...} : scope) ({array, indices, ...} : t, {oneIn}) : bool =

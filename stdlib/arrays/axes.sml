@@ -8,6 +8,8 @@ sig
   val product : int list -> int
   val strides : int list -> int list
 
+  val commonDivisor : int * int -> int
+
   val whole : int list -> InternalStatement.range list
 end
 
@@ -28,6 +30,9 @@ struct
 
   fun strides (extents : int list) : int list =
     tl (foldr (fn (extent, later) => extent * hd later :: later) [1] extents)
+
+  fun commonDivisor (one : int, 0 : int) : int = one
+    | commonDivisor (one, other) = commonDivisor (other, one mod other)
 
   fun whole (extents : int list) : InternalStatement.range list =
     map (fn extent => {first = 0, count = extent}) extents

@@ -67,16 +67,20 @@ struct
   fun push (list, item) = list := item :: !list
   fun has (list, item : int) = List.exists (fn known => known = item) list
 
-  fun clashes (one : Access.t) (other : Access.t) =
+  fun differ (one : Access.t) (other : Access.t) =
     #number one = #number other andalso #way one <> #way other
+
+  (* Whether a process may touch what another does. *)
+  fun clashes scope one other = differ one other andalso not (Access.areApart scope (one, other))
 
   fun close ({scope, blocks, items, uses, kills, reads, writes, barriers} : state) =
     if null (!items) then ()
     else
-      let val displaced = List.filter (fn write => List.exists (clashes write) (!reads)) (!writes)
+      let fun isDisplaced write = List.exists (clashes scope write) (!reads)
       in
         push (blocks, Group {scope = scope, items = rev (!items), uses = !uses, kills = !kills,
-                             displaced = map #number displaced, barriers = !barriers});
+                             displaced = map #number (List.filter isDisplaced (!writes)),
+                             barriers = !barriers});
         items := []; uses := []; kills := []; reads := []; writes := []; barriers := 0
       end
 
@@ -128,11 +132,13 @@ struct
   fun add (state as {scope, writes, ...} : state) (item as {effect, value, active} : item) =
     let
       val inputs = inputsOf scope [active, value]
-      val touched = case effect of Put access => access :: #elements inputs | _ => #elements inputs
-      fun isStale access = List.exists (clashes access) (!writes)
+      fun isStale access = List.exists (clashes scope access) (!writes)
+      val writesElsewhere =
+        case effect of Put access => List.exists (differ access) (!writes) | _ => false
     in
-      if List.exists isStale touched orelse length (!(#items state)) >= mostItems then close state
-      else ();
+      if writesElsewhere orelse List.exists isStale (#elements inputs)
+         orelse length (!(#items state)) >= mostItems
+      then close state else ();
       enter state (item, inputs)
     end
 
@@ -164,7 +170,7 @@ struct
     let
       val value = Actions.masked (active, value, Term.make (Term.Read (#array access, indices)))
       fun store (value, active) = add state {effect = Put access, value = value, active = active}
-      fun isRead elements = List.exists (clashes access) elements
+      fun isRead elements = List.exists (clashes scope access) elements
     in
       if Access.fills scope (access, {oneIn = 2}) then store (value, active)
       else if isRead (#elements (inputsOf scope [value])) then
@@ -188,6 +194,19 @@ struct
                                      isLocal = isLocal}))
     end
 
+  (* An assignment that needs no slot may as well run on the cells of its elements. *)
+  fun ownScope ({tables, frame, ...} : Access.scope) assignment : Access.scope option =
+    let
+      val {array, indices, value, active} = assignment
+      val usesSlot = Term.memo (fn again => fn term =>
+        case Term.node term of Term.Variable _ => true | _ => List.exists again (Term.parts term))
+      val aligned = InternalFrame.aligned (#ranges frame, [Actions.Assign assignment])
+      val beside = Access.scope (tables, aligned)
+    in
+      if List.exists usesSlot (active :: value :: indices) then NONE
+      else Option.map (fn _ => beside) (Access.own beside (array, indices))
+    end
+
   fun count ({barriers, ...} : state) more = barriers := !barriers + more
 
   fun translate (state as {scope, ...} : state) (action : Actions.t) : unit =
@@ -201,11 +220,15 @@ struct
          count state 1;
          add state {effect = Flag, value = Actions.both (active, test), active = active})
     | Actions.Assign (assignment as {array, indices, value, active}) =>
-        (request state (active, indices @ [value]);
-         count state 2;
-         case Access.own scope (array, indices) of
-           SOME access => put state (access, indices, value, active)
-         | NONE => scatter state assignment)
+        let fun begin () = (request state (active, indices @ [value]); count state 2)
+        in
+          case Access.own scope (array, indices) of
+            SOME access => (begin (); put state (access, indices, value, active))
+          | NONE =>
+              case ownScope scope assignment of
+                SOME beside => app (append state) (ofActions beside [action])
+              | NONE => (begin (); scatter state assignment)
+        end
     | Actions.Invoke invocation => append state (Step (Plan.Invoke (#frame scope, invocation)))
     | Actions.Loop {alive, body} => append state (Loop {alive = alive, body = ofActions scope body})
     | Actions.Times (turns, body) => append state (Times (turns, ofActions scope body))

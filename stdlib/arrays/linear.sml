@@ -14,6 +14,9 @@ sig
   (* The least and the greatest value on a domain that is not empty. *)
   val bounds : ranges * t -> int * int
 
+  (* Only if no value of one, for any process, is the other's for any. *)
+  val neverMeet : ranges * t * t -> bool
+
   (* As one axis's index plus a constant. *)
   val asShift : t -> {axis : int, by : int} option
 
@@ -47,6 +50,15 @@ struct
         end
     in
       ListPair.foldl widen (offset, offset) (ranges, factors)
+    end
+
+  fun neverMeet (ranges : ranges, one : t, other : t) : bool =
+    let
+      val ((least, most), (low, high)) = (bounds (ranges, one), bounds (ranges, other))
+      val period = foldl InternalAxes.commonDivisor 0 (#factors one @ #factors other)
+    in
+      most < low orelse high < least
+      orelse period <> 0 andalso (#offset one - #offset other) mod period <> 0
     end
 
   fun constant (ranges, offset) : t = {offset = offset, factors = map (fn _ => 0) ranges}

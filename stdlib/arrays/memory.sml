@@ -7,7 +7,7 @@ signature INTERNAL_MEMORY =
 sig
   type t
   val new : {plan : InternalPlan.t, link : InternalWindows.link,
-             gifts : InternalWindows.rows list vector} -> t
+             gifts : InternalWindows.block list vector} -> t
   val tiles : t -> InternalTiles.queue
   val patches : t -> InternalFrame.t -> InternalPlan.view vector -> InternalPatches.t
 
@@ -62,7 +62,7 @@ struct
        region = ref NONE, ghosts = ref []}
     end
 
-  fun new {plan : Plan.t, link : Windows.link, gifts : Windows.rows list vector} : t =
+  fun new {plan : Plan.t, link : Windows.link, gifts : Windows.block list vector} : t =
     let
       val self = Ranks.id (#1 link)
       fun view (number, window) = Windows.forCell (plan, self) (window, Vector.sub (gifts, number))
@@ -85,7 +85,7 @@ struct
   fun plain buffer : InternalPatches.binding =
     {own = buffer, skipped = 0, ghosts = ref (Vector.fromList [])}
 
-  (* The first index and the count on each axis of the piece. *)
+  (* The elements of a region, counted within the piece. *)
   fun boxOf (memory : t) ({array, piece = {rows, ...}, ...} : holding, region : Plan.access) =
     let
       val box = Frame.box (frameOf memory region, #self memory)
@@ -104,28 +104,25 @@ struct
 
   fun copyOutside ({array, piece = {rows, ...}, ...} : holding, box) (source, target) =
     let
-      val kind = InternalArray.kind array
       val extents =
         InternalAxes.replace (InternalArray.shape array, InternalArray.axis array, #count rows)
-      fun copy (first, past) =
-        if first = past then ()
-        else Buffer.copy kind {from = source, first = first, count = past - first, into = target,
-                               at = first}
-      fun descend (start, (first, count) :: inner, extent :: extents) =
-            let
-              val size = InternalAxes.product extents
-              val isFull = ListPair.all (fn ((_, count), extent) => count = extent) (inner, extents)
-              fun each index =
-                if index = first + count then ()
-                else (descend (start + index * size, inner, extents); each (index + 1))
+      fun copy spans =
+        let
+          val part = map (fn (first, count) => {first = first, step = 1, count = count}) spans
+          fun view buffer = InternalMoves.narrow (InternalMoves.dense ((buffer, 0), extents), part)
+        in
+          InternalMoves.copy (InternalArray.kind array)
+                             {from = view source, into = view target, extents = map #2 spans}
+        end
+      fun peel (outer, (first, count) :: inner, extent :: extents) =
+            let fun slab span = copy (outer @ span :: map (fn extent => (0, extent)) extents)
             in
-              copy (start, start + first * size);
-              if isFull then () else each first;
-              copy (start + (first + count) * size, start + extent * size)
+              app slab [(0, first), (first + count, extent - first - count)];
+              peel (outer @ [(first, count)], inner, extents)
             end
-        | descend _ = ()
+        | peel _ = ()
     in
-      descend (0, box, extents)
+      peel ([], box, extents)
     end
 
   (* As a stage, so that it follows the last pass through the cache. *)

@@ -116,29 +116,22 @@ struct
           fun stretchOf (held : Windows.t) =
             foldl (fn (stretch, found) => if #from stretch <= row then stretch else found)
                   (hd (#stretches held)) (tl (#stretches held))
-          fun layout (held, {height, ...} : Windows.stretch) =
-            let val array = arrayOf held
-            in
-              Axes.strides
-                (Axes.replace (InternalArray.shape array, InternalArray.axis array, height))
-            end
 
           fun ofAccess {window, coordinates} =
             let
               val held = windowOf window
-              val (array, stretch as {ghost, from, start, ...}) = (arrayOf held, stretchOf held)
+              val {ghost, extents, corner, ...} = stretchOf held
               fun index (axis, coordinate) =
-                if isHalo (held, axis) then (start + row - from, only (#axis frame, 1))
-                else
-                  let val (value, strides) = ofCoordinate coordinate
-                  in (if axis = InternalArray.axis array then value - from else value, strides)
-                  end
-              fun add ((value, steps), stride, (offset, strides)) =
-                (offset + value * stride,
+                if isHalo (held, axis) then (row, only (#axis frame, 1))
+                else ofCoordinate coordinate
+              fun add ((value, steps), (least, stride), (offset, strides)) =
+                (offset + (value - least) * stride,
                  ListPair.map (fn (step, sum) => sum + step * stride) (steps, strides))
-              val indices = Axes.mapi index (ListPair.zip (coordinates, InternalArray.shape array))
+              val shape = InternalArray.shape (arrayOf held)
             in
-              (ghost, ListPair.foldl add (fixed 0) (indices, layout (held, stretch)))
+              (ghost, ListPair.foldl add (fixed 0)
+                                     (Axes.mapi index (ListPair.zip (coordinates, shape)),
+                                      ListPair.zip (corner, Axes.strides extents)))
             end
 
           fun place view : placement =
@@ -150,8 +143,8 @@ struct
                 | Plan.Element access => ofAccess access
                 | Plan.Spare access => ofAccess access
                 | Plan.Stride {window, axis} =>
-                    let val held = windowOf window
-                    in (NONE, fixed (List.nth (layout (held, stretchOf held), axis)))
+                    let val {extents, ...} = stretchOf (windowOf window)
+                    in (NONE, fixed (List.nth (Axes.strides extents, axis)))
                     end
             in
               {ghost = ghost, offset = offset, strides = Vector.fromList strides,

@@ -7,9 +7,9 @@ struct
 
   (* Which rows of an array a cell needs, a row being all elements with one index on the cut axis.
        Halo  for each of its processes' rows, the one that is `by` further on, round the torus
-       Band  those from the least to the greatest value of an index
+       Band  on each axis that has an index, from its least value to its greatest
        Whole all *)
-  datatype reach = Halo of {by : int} | Band of InternalLinear.t | Whole
+  datatype reach = Halo of {by : int} | Band of InternalLinear.t option list | Whole
 
   (* Arrays and windows are known by their places in the plan. *)
   type window = {array : int, frame : InternalFrame.t, reach : reach}

@@ -93,6 +93,27 @@ struct
           ignore (deal dealt collect)
         end
 
+  (* Only where there are many writes does a bit for each element pay. *)
+  fun areDistinct (size, batches : (Buffer.t * Buffer.t) list) : bool =
+    size <= 64 * foldl (fn ((places, _), sum) => sum + Buffer.length (Kind.Int, places)) 0 batches
+    andalso
+    let
+      val seen = Word8Array.array (size div 8 + 1, 0w0)
+      val repeated = ref 0w0
+      fun mark (_, address) =
+        let
+          val position = positionOf address
+          val bit = Word8.<< (0w1, Word.fromInt (position mod 8))
+          val bits = Word8Array.sub (seen, position div 8)
+        in
+          repeated := Word8.orb (!repeated, Word8.andb (bits, bit));
+          Word8Array.update (seen, position div 8, Word8.orb (bits, bit))
+        end
+    in
+      app (fn (addresses, _) => eachAddress addresses mark) batches;
+      !repeated = 0w0
+    end
+
   (* Whoever does not find its own value afterwards has had a conflict. *)
   fun write (kind, piece) (batches : (Buffer.t * Buffer.t) list) : int option =
     let
@@ -109,7 +130,7 @@ struct
           end)
     in
       app store batches;
-      app verify batches;
+      if areDistinct (Buffer.length (kind, piece), batches) then () else app verify batches;
       !least
     end
 

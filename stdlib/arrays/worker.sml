@@ -19,7 +19,7 @@ sig
      be called on one rank though another has a fault. *)
   val body : InternalPlan.t * InternalPlan.results * {usesResults : bool}
              -> (Ranks.t -> portion -> 'r)
-             -> Ranks.t -> InternalWindows.rows list vector -> 'r outcome
+             -> Ranks.t -> InternalWindows.block list vector -> 'r outcome
 end
 
 structure InternalWorker :> INTERNAL_WORKER =

@@ -6,9 +6,6 @@ sig
   val whole : int list -> t
   val extents : t -> int list
 
-  (* The view of a box's points. *)
-  val narrow : InternalMoves.view * t -> InternalMoves.view
-
   (* The boxes that are some positions of a shape, counted row by row, each with its first one. *)
   val ofRun : int list * {first : int, count : int} -> (int * t) list
 
@@ -40,9 +37,12 @@ end
 
 structure InternalBoxes :> INTERNAL_BOXES =
 struct
+  structure Axes = InternalAxes
   structure Cut = InternalCut
   structure Moves = InternalMoves
   structure Term = InternalTerm
+
+  val replace = Axes.replace
 
   type t = Cut.run list
 
@@ -50,17 +50,11 @@ struct
   fun whole (shape : int list) : t = map (fn extent => span (0, extent)) shape
   fun extents (box : t) : int list = map #count box
 
-  fun narrow ({buffer, offset, strides} : Moves.view, box : t) : Moves.view =
-    {buffer = buffer,
-     offset = ListPair.foldl (fn (run : Cut.run, stride, sum) => sum + #first run * stride)
-                             offset (box, strides),
-     strides = ListPair.map (fn (run : Cut.run, stride) => #step run * stride) (box, strides)}
-
   fun ofRun (_ : int list, {count = 0, ...} : {first : int, count : int}) : (int * t) list = []
     | ofRun ([], _) = [(0, [])]
     | ofRun (shape as _ :: inner, {first, count}) =
         let
-          val width = Moves.volume inner
+          val width = Axes.product inner
           val (row, column) = (first div width, first mod width)
           fun after taken = ofRun (shape, {first = first + taken, count = count - taken})
           fun inRow (position, box) = (row * width + position, span (row, 1) :: box)
@@ -81,12 +75,9 @@ struct
       from 0
     end
 
-  fun greatestDivisor (a, 0) = a
-    | greatestDivisor (a, b) = greatestDivisor (b, a mod b)
-
   fun dealtRuns ({parts, ...} : Cut.t, {first, step, count} : Cut.run) =
     let
-      val period = parts div greatestDivisor (step, parts)
+      val period = parts div Axes.commonDivisor (step, parts)
       fun share point =
         let val (index, many) = (first + point * step, (count - point + period - 1) div period)
         in
@@ -116,8 +107,6 @@ struct
       from 0
     end
 
-  fun replace (items, index, item) = List.take (items, index) @ item :: List.drop (items, index + 1)
-
   fun shares (array : InternalArray.t, box : t) : {cell : int, points : t, elements : t} list =
     let
       val (axis, cut) = (InternalArray.axis array, InternalArray.cut array)
@@ -125,7 +114,7 @@ struct
         {cell = cell, points = replace (whole (extents box), axis, points),
          elements = replace (box, axis, elements)}
     in
-      if Moves.volume (extents box) = 0 then []
+      if Axes.product (extents box) = 0 then []
       else map share ((if #cyclic cut then dealtRuns else spreadRuns) (cut, List.nth (box, axis)))
     end
 
@@ -139,7 +128,7 @@ struct
   fun isInRuns (array : InternalArray.t) : bool =
     let val {parts, cyclic, ...} = InternalArray.cut array
         val outer = List.take (InternalArray.shape array, InternalArray.axis array)
-    in parts = 1 orelse not cyclic andalso Moves.volume outer = 1
+    in parts = 1 orelse not cyclic andalso Axes.product outer = 1
     end
 
   fun covers (array : InternalArray.t, domain : InternalEngine.domain) : bool =

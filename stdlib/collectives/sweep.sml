@@ -61,7 +61,7 @@ struct
           (consumer : Ranks.t -> portion -> 'r) : 'r list =
     let
       val (hasMask, hasStarts) = (isSome mask, isSome starts)
-      val points = Moves.volume (map #count domain)
+      val points = InternalAxes.product (map #count domain)
       fun take (wanted, places) = if wanted then (SOME (hd places), tl places) else (NONE, places)
       fun split visit ({first, count, values = places} : InternalEngine.block) =
         let

@@ -1,5 +1,6 @@
 structure InternalTransfer :> INTERNAL_TRANSFER =
 struct
+  structure Axes = InternalAxes
   structure Array = InternalArray
   structure Backlog = InternalBacklog
   structure Boxes = InternalBoxes
@@ -26,7 +27,7 @@ struct
     end
 
   fun extract kind (view, extents) =
-    let val buffer = Buffer.new (kind, Moves.volume extents)
+    let val buffer = Buffer.new (kind, Axes.product extents)
     in
       Moves.copy kind {from = view, into = Moves.dense ((buffer, 0), extents), extents = extents};
       buffer
@@ -46,15 +47,15 @@ struct
     let
       fun visit {cell, points, elements} =
         let
-          val (ours, extents) = (Boxes.narrow (view, points), Boxes.extents points)
-          fun theirs () = Boxes.narrow (Boxes.piece array, elements)
+          val (ours, extents) = (Moves.narrow (view, points), Boxes.extents points)
+          fun theirs () = Moves.narrow (Boxes.piece array, elements)
           fun slab (_, box) =
-            there {cell = cell, ours = Boxes.narrow (ours, box), extents = Boxes.extents box,
-                   theirs = fn () => Boxes.narrow (theirs (), box)}
+            there {cell = cell, ours = Moves.narrow (ours, box), extents = Boxes.extents box,
+                   theirs = fn () => Moves.narrow (theirs (), box)}
         in
           if Cell.self () = SOME cell
           then here {cell = cell, ours = ours, theirs = theirs, extents = extents}
-          else Boxes.eachRun {count = Moves.volume extents,
+          else Boxes.eachRun {count = Axes.product extents,
                               size = slabBytes div Kind.width (Array.kind array)}
                              (fn run => app slab (Boxes.ofRun (extents, run)))
         end
@@ -71,7 +72,7 @@ struct
       fun there {cell, ours, theirs, extents} =
         let val reader = Process.on cell Process.spawn (fn () => extract kind (theirs (), extents))
         in
-          Backlog.add backlog (Moves.volume extents * Kind.width kind,
+          Backlog.add backlog (Axes.product extents * Kind.width kind,
                                fn () => insert kind (Process.result reader, ours, extents))
         end
     in
@@ -85,13 +86,13 @@ struct
         Moves.copy kind {from = ours, into = theirs (), extents = extents}
       fun there {cell, ours, theirs, extents} =
         let
-          val isAll = #offset ours = 0 andalso #strides ours = Moves.strides extents andalso
-                      Buffer.length (kind, #buffer ours) = Moves.volume extents
+          val isAll = #offset ours = 0 andalso #strides ours = Axes.strides extents andalso
+                      Buffer.length (kind, #buffer ours) = Axes.product extents
           val slab = if isAll then #buffer ours else extract kind (ours, extents)
           val writer =
             Process.on cell Process.spawn (fn () => insert kind (slab, theirs (), extents))
         in
-          Backlog.add backlog (Moves.volume extents * Kind.width kind,
+          Backlog.add backlog (Axes.product extents * Kind.width kind,
                                fn () => Process.result writer)
         end
     in
@@ -101,7 +102,7 @@ struct
   fun read (array : Array.t, box : box) : Buffer.t =
     let
       val extents = (check (array, box); Boxes.extents box)
-      val buffer = Buffer.new (Array.kind array, Moves.volume extents)
+      val buffer = Buffer.new (Array.kind array, Axes.product extents)
     in
       Backlog.within (fn backlog => get backlog (array, box, Moves.dense ((buffer, 0), extents)));
       buffer
@@ -110,7 +111,7 @@ struct
   fun write (array : Array.t, box : box, buffer : Buffer.t) : unit =
     let val extents = (check (array, box); Boxes.extents box)
     in
-      if Buffer.length (Array.kind array, buffer) <> Moves.volume extents then raise Size
+      if Buffer.length (Array.kind array, buffer) <> Axes.product extents then raise Size
       else Backlog.within (fn backlog =>
              put backlog (array, box, Moves.dense ((buffer, 0), extents)))
     end
@@ -149,7 +150,7 @@ struct
       case InternalEngine.consume request collect of
         [{values, ...}] => map #1 values
       | portions =>
-          let val buffers = allocate (Moves.volume (map #count domain))
+          let val buffers = allocate (Axes.product (map #count domain))
           in app (append (buffers, 0)) portions; map #2 buffers
           end
     end

@@ -7,6 +7,7 @@ end
 
 structure InternalNpy :> INTERNAL_NPY =
 struct
+  structure Axes = InternalAxes
   structure Array = InternalArray
   structure Binary = InternalBinaryNumbers
   structure Boxes = InternalBoxes
@@ -50,7 +51,7 @@ struct
           fun put (position, box) =
             Transfer.put backlog
               (array, turn box, {buffer = elements, offset = position - first,
-                                 strides = turn (Moves.strides (Boxes.extents box))})
+                                 strides = turn (Axes.strides (Boxes.extents box))})
         in
           app put (Boxes.ofRun (stored, {first = first, count = count}))
         end
@@ -62,7 +63,7 @@ struct
      copies. The caller reads the parts of the others. *)
   fun fill (input, header as {encoding = {width, ...}, ...} : Header.t) array =
     let
-      val volume = Moves.volume (Array.shape array)
+      val volume = Axes.product (Array.shape array)
       val (read, {extent, parts, ...}) = (readRun (header, array), Array.cut array)
       fun start share cell =
         let
@@ -91,7 +92,7 @@ struct
        fill = fill (input, header)}
     end
 
-  fun bytesOf array = Kind.width (Array.kind array) * Moves.volume (Array.shape array)
+  fun bytesOf array = Kind.width (Array.kind array) * Axes.product (Array.shape array)
 
   (* Gives whether all cells could write their pieces themselves, which saves three copies. *)
   fun writePieces (output, array, start) =

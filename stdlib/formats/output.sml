@@ -101,14 +101,14 @@ struct
         end
     in
       InternalBacklog.within (fn backlog =>
-        InternalBoxes.eachRun {count = Moves.volume (Array.shape array), size = size}
+        InternalBoxes.eachRun {count = InternalAxes.product (Array.shape array), size = size}
                               (start backlog))
     end
 
   fun flatten (array : Array.t) : {rows : int, columns : int} =
     case rev (Array.shape array) of
       [rows] => {rows = rows, columns = 1}
-    | extents => {rows = Moves.volume (tl extents), columns = hd extents}
+    | extents => {rows = InternalAxes.product (tl extents), columns = hd extents}
 
   fun requirePixels (output : t, array : Array.t) : unit =
     let val ({rows, columns}, longest) = (flatten array, 0x1FFFFFFF)

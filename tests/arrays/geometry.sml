@@ -80,7 +80,8 @@ fun trial seed =
       let
         val shape = if isTame orelse number = 0 orelse oneIn 2 then base
                     else oneOf [rev base, map (fn extent => extent + below 4) base, [product base],
-                                3 :: base, [hd base], [9 * product base + 5000]]
+                                map (fn extent => 2 * extent) base, 3 :: base, [hd base],
+                                [9 * product base + 5000]]
         val model = Array.tabulate (product shape, fn _ => Word32.fromInt (below 1000000))
         fun signed k = Int32.fromInt (Word32.toIntX (Array.sub (model, k)))
         val values = Array.tabulate (product shape, signed)
@@ -124,9 +125,12 @@ fun trial seed =
     fun element (array as {shape, ...} : array) : element =
       if shape = base andalso (isTame orelse oneIn 2)
       then (array, ListPair.map mostlyNear (upTo rank, shape))
+      else if shape = map (fn extent => 2 * extent) base andalso not (oneIn 4) then
+        (array, map (fn axis => plus (scaled (2, shifted (axis, 0)), constant (below 2)))
+                    (upTo rank))
       else (array, map anywhere shape)
     fun target () =
-      if isTame orelse not (oneIn 4)
+      if isTame orelse oneIn 2
       then (oneOf (List.filter (fn {shape, ...} => shape = base) arrays),
             map (fn axis => shifted (axis, 0)) (upTo rank))
       else element (oneOf arrays)

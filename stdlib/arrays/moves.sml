@@ -4,15 +4,15 @@ sig
   type place = InternalBuffer.t * int
   val advance : int -> place -> place
 
-  val volume : int list -> int
-
   (* The point (i, j, ...) is at the position offset + i * (first stride) + j * (second) + ... *)
   type view = {buffer : InternalBuffer.t, offset : int, strides : int list}
 
   (* Of a buffer that holds these extents row by row. *)
-  val strides : int list -> int list
   val indicesAt : int list -> int -> int list
   val dense : place * int list -> view
+
+  (* The view of a box's points. *)
+  val narrow : view * InternalCut.run list -> view
 
   (* Copies a box that has these extents. *)
   val copy : InternalKind.t -> {from : view, into : view, extents : int list} -> unit
@@ -35,16 +35,19 @@ struct
 
   fun advance (by : int) ((buffer, position) : place) : place = (buffer, position + by)
 
-  fun volume (extents : int list) : int = foldl op* 1 extents
-
-  fun strides ([] : int list) : int list = []
-    | strides (_ :: inner) = volume inner :: strides inner
-
   fun indicesAt (extents : int list) (position : int) : int list =
-    ListPair.map (fn (extent, stride) => position div stride mod extent) (extents, strides extents)
+    ListPair.map (fn (extent, stride) => position div stride mod extent)
+                 (extents, InternalAxes.strides extents)
 
   fun dense ((buffer, offset) : place, extents : int list) : view =
-    {buffer = buffer, offset = offset, strides = strides extents}
+    {buffer = buffer, offset = offset, strides = InternalAxes.strides extents}
+
+  fun narrow ({buffer, offset, strides} : view, box : InternalCut.run list) : view =
+    {buffer = buffer,
+     offset = ListPair.foldl (fn (run : InternalCut.run, stride, sum) => sum + #first run * stride)
+                             offset (box, strides),
+     strides = ListPair.map (fn (run : InternalCut.run, stride) => #step run * stride)
+                            (box, strides)}
 
   fun copy (kind : Kind.t) {from : view, into : view, extents : int list} : unit =
     (_prim "buffer_copy_box" : Kind.t * place * place * (int * int * int) list -> unit)
