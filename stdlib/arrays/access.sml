@@ -35,9 +35,11 @@ sig
   val fills : scope -> t * {oneIn : int} -> bool
 
   (* For any element: whether an index is out of range; its address where the first term is true,
-     which is not to be checked; and whether that is always on the process's cell. *)
+     which is not to be checked; whether that is always on the process's cell; and whether it is
+     never another process's too. *)
   val remote : scope -> InternalTerm.t * InternalArray.t * InternalTerm.t list
-               -> {outside : InternalTerm.t, address : InternalTerm.t, isLocal : bool}
+               -> {outside : InternalTerm.t, address : InternalTerm.t, isLocal : bool,
+                   isOneToOne : bool}
 end
 
 structure InternalAccess :> INTERNAL_ACCESS =
@@ -171,21 +173,29 @@ struct
     distanceOf (frame, array, rowOf (array, indices)) = SOME 0
     orelse #parts (Array.cut array) = 1 andalso #parts (#cut frame) = 1
 
+  (* Whether each axis can be told from one index alone. *)
+  fun isOneToOne (ranges : Linear.ranges, indices : index list) : bool =
+    let
+      fun varies axis = #count (List.nth (ranges, axis)) > 1
+      fun moving (axis, factor) = if factor <> 0 andalso varies axis then [axis] else []
+      fun axesOf ({coordinate = Linear.Linear {factors, ...}, ...} : index) =
+            List.concat (InternalAxes.mapi moving factors)
+        | axesOf {coordinate = Linear.Around {axis, ...}, extent, ...} =
+            if #count (List.nth (ranges, axis)) <= extent then [axis] else []
+        | axesOf _ = []
+      val told = map axesOf indices
+      fun isTold (axis, _) = not (varies axis) orelse List.exists (fn axes => axes = [axis]) told
+    in
+      List.all (fn holds => holds) (InternalAxes.mapi isTold ranges)
+    end
+
   fun own ({tables, frame, linear, ...} : scope) (element as (array, _)) : t option =
     let
       val indices = indicesOf (frame, linear) element
-      val linears =
-        List.mapPartial (fn {coordinate = Linear.Linear linear, isSafe = true, ...} => SOME linear
-                          | _ => NONE) indices
-      val varies = map (fn {count, ...} => count > 1) (#ranges frame)
-      fun axesOf {factors, offset = _} =
-        ListPair.map (fn (factor, varies) => varies andalso factor <> 0) (factors, varies)
-      fun isSingle axes = length (List.filter (fn used => used) axes) = 1
-      val determined =
-        foldl (ListPair.map (fn (a, b) => a orelse b)) (map (fn _ => false) varies)
-              (List.filter isSingle (map axesOf linears))
+      fun isPlain ({coordinate = Linear.Linear _, isSafe, ...} : index) = isSafe
+        | isPlain _ = false
     in
-      if length linears = length indices andalso determined = varies
+      if List.all isPlain indices andalso isOneToOne (#ranges frame, indices)
          andalso isLocal (frame, array, indices)
       then SOME (classify (tables, frame) (array, indices))
       else NONE
@@ -248,6 +258,7 @@ struct
       val wanted = Actions.both (active, Term.apply (Operator.Not, [outside]))
     in
       {outside = outside, isLocal = isLocal (frame, array, indices),
+       isOneToOne = isOneToOne (#ranges frame, indices),
        address = Actions.masked (wanted, addressOf (array, indices), Term.int ~1)}
     end
 end

@@ -171,6 +171,18 @@ struct
     {slots = slots, ranges = ranges, variables = variable :: variables, active = active,
      loop = loop, output = output}
 
+  (* In deeply nested branches, one slot stands for all the tests so far. *)
+  fun shortened (place as {slots, ranges, variables, active, loop, output} : place) : place =
+    let
+      fun tests term =
+        case Term.node term of Term.Apply (Operator.And, [outer, _]) => 1 + tests outer | _ => 1
+      fun still mask = case loop of SOME {going, ...} => both (mask, read going) | NONE => mask
+    in
+      if tests active < 8 then place
+      else {slots = slots, ranges = ranges, variables = variables, loop = loop, output = output,
+            active = still (read (keep place active))}
+    end
+
   fun leave (place : place) choose =
     case #loop place of
       SOME loop =>
@@ -192,8 +204,12 @@ struct
         end
     | Statement.Sequence statements => app (translate place) statements
     | Statement.If (test, yes, no) =>
-        let val test = read (keep place (prepare place test))
-        in translate (within (place, test)) yes; translate (within (place, negation test)) no
+        let
+          val test = read (keep place (prepare place test))
+          val place = shortened place
+        in
+          translate (within (place, test)) yes;
+          translate (within (place, negation test)) no
         end
     | Statement.While (test, body) => privateLoop place (test, body)
     | Statement.Break => leave place (fn {alive, going} => [alive, going])

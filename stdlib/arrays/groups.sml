@@ -182,16 +182,16 @@ struct
 
   fun scatter (state as {scope, ...} : state) {array, indices, value, active} =
     let
-      val {outside, address, isLocal} = Access.remote scope (active, array, indices)
+      val {outside, address, isLocal, isOneToOne} = Access.remote scope (active, array, indices)
       fun markOf index = case Term.node index of Term.Marked (mark, _) => SOME mark | _ => NONE
       val mark = Option.join (List.find isSome (map markOf indices))
       val () = add state {effect = Refuse mark, value = outside, active = active}
       val addresses = keep state (unchecked address)
       val values = keep state (value, active)
+      val route = {frame = #frame scope, addresses = addresses, values = values, isLocal = isLocal,
+                   array = Access.numberOf (#tables scope) array}
     in
-      append state (Step (Plan.Send {frame = #frame scope, addresses = addresses, values = values,
-                                     array = Access.numberOf (#tables scope) array,
-                                     isLocal = isLocal}))
+      append state (Step (Plan.Send (route, {mayConflict = not isOneToOne})))
     end
 
   (* An assignment that needs no slot may as well run on the cells of its elements. *)

@@ -40,7 +40,7 @@ struct
   datatype step =
       Compute of pass
     | Fetch of route
-    | Send of route
+    | Send of route * {mayConflict : bool}
     | Invoke of InternalFrame.t * InternalActions.invocation
     | While of step list
     | Times of int * step list

@@ -27,7 +27,7 @@ struct
       Groups.Group {uses, kills, ...} => through {uses = uses, kills = kills} live
     | Groups.Step (Plan.Fetch {array, addresses, values, ...}) =>
         through {uses = [Groups.placeOf array, #number addresses], kills = [#number values]} live
-    | Groups.Step (Plan.Send {addresses, values, ...}) =>
+    | Groups.Step (Plan.Send ({addresses, values, ...}, _)) =>
         through {uses = [#number addresses, #number values], kills = []} live
     | Groups.Step (Plan.Invoke (_, {inputs, mask, into, ...})) =>
         through {uses = #arrays context @ map #number (case mask of SOME slot => slot :: inputs

@@ -9,7 +9,7 @@ sig
   val fetch : batch -> unit
 
   (* Gives the least position in this piece that got two different values. *)
-  val send : batch -> int option
+  val send : batch * {mayConflict : bool} -> int option
 end
 
 structure InternalRoutes :> INTERNAL_ROUTES =
@@ -115,7 +115,7 @@ struct
     end
 
   (* Whoever does not find its own value afterwards has had a conflict. *)
-  fun write (kind, piece) (batches : (Buffer.t * Buffer.t) list) : int option =
+  fun write (kind, piece, {mayConflict}) (batches : (Buffer.t * Buffer.t) list) : int option =
     let
       val least = ref NONE
       fun store (addresses, values) =
@@ -130,13 +130,14 @@ struct
           end)
     in
       app store batches;
-      if areDistinct (Buffer.length (kind, piece), batches) then () else app verify batches;
+      if mayConflict andalso not (areDistinct (Buffer.length (kind, piece), batches))
+      then app verify batches else ();
       !least
     end
 
-  fun send ({link = NONE, kind, piece, addresses, values} : batch) : int option =
-        write (kind, piece) [(addresses, values)]
-    | send {link = SOME link, kind, piece, addresses, values} =
+  fun send ({link = NONE, kind, piece, addresses, values} : batch, risk) : int option =
+        write (kind, piece, risk) [(addresses, values)]
+    | send ({link = SOME link, kind, piece, addresses, values}, risk) =
         let
           val dealt = (Ranks.count (#1 link), addresses)
           val counts = deal dealt ignore
@@ -147,6 +148,6 @@ struct
           val _ = deal dealt post
           fun received buckets = Vector.foldr op:: [] (exchange link buckets)
         in
-          write (kind, piece) (ListPair.zip (received places, received contents))
+          write (kind, piece, risk) (ListPair.zip (received places, received contents))
         end
 end

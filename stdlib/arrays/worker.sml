@@ -154,7 +154,8 @@ struct
                   else Memory.slot memory frame addresses,
       values = Memory.slot memory frame values})
 
-  fun send (worker as {plan, link = (rank, _), ...} : t) (route : Plan.route) =
+  fun send (worker as {plan, link = (rank, _), ...} : t)
+           (route : Plan.route, risk : {mayConflict : bool}) =
     let
       val array = Vector.sub (#arrays plan, #array route)
       fun conflict position =
@@ -168,8 +169,8 @@ struct
           note worker (element, {cause = Plan.Conflict element, mark = NONE}, [])
         end
     in
-      Option.app conflict (InternalRoutes.send (batchOf worker route));
-      #inDoubt worker := true
+      Option.app conflict (InternalRoutes.send (batchOf worker route, risk));
+      if #mayConflict risk then #inDoubt worker := true else ()
     end
 
   (* The function may read any element, so all cells finish before and after it. *)

@@ -69,6 +69,19 @@ ML
   is out true
 }
 
+test_deeply_nested_branches_in_a_loop() {
+  cat >p.sml <<'ML'
+val a = Forall.array (40, Exp.int 0)
+fun count i = Forall.assign (a, i, Forall.at (a, i) + 1)
+fun nest (i, 0) = Forall.seq [Forall.ifThen (Exp.eq (i mod 2, 0), Forall.break), count i]
+  | nest (i, n) = Forall.seq [Forall.ifThen (Exp.ne (i, Exp.int n), nest (i, n - 1)), count i]
+val () = Forall.sync (0, 39) (fn i => Forall.for (1, 2) (fn _ => nest (i, 30)))
+val () = app (fn i => print (Int.toString (Forall.sub (a, i)) ^ "\n")) [0, 1, 30, 31, 32]
+ML
+  run 0 run --simulate 3 p.sml
+  is out 0 60 2 62 0
+}
+
 test_statements_on_different_parts_do_not_disturb_each_other() {
   cat >p.sml <<'ML'
 val a = Forall.compute 100000 (fn i => i)
