@@ -6,7 +6,8 @@
         pass 0   . [     sweep     ] .        after its own exchange of halos. *)
 signature INTERNAL_TILES =
 sig
-  (* `run` takes the first row and the one past the last. A row needs `rowBytes` of memory. *)
+  (* `run` takes the first row and the one past the last. A row needs `rowBytes` of memory, on
+     any cell. *)
   type stage = {exchange : unit -> unit, run : int * int -> unit, radius : int, rowBytes : int}
 
   type queue
@@ -49,7 +50,9 @@ struct
       fun advance front =
         if front >= rows then () else (Vector.appi (inside front) stages; advance (front + tile))
       fun edges (number, {exchange, run, ...} : stage) =
-        (exchange (); run (0, margin number); run (rows - margin number, rows))
+        let val margin = Int.min (margin number, rows)
+        in exchange (); run (0, margin); run (Int.max (margin, rows - margin), rows)
+        end
     in
       if depth = 1 then Vector.app (fn {exchange, run, ...} => (exchange (); run (0, rows))) stages
       else (advance 0; Vector.appi edges stages)
@@ -57,10 +60,14 @@ struct
 
   fun flush (queue : queue) : unit = Option.app sweep (!queue before queue := NONE)
 
-  (* Rows too long for the nearest large cache still gain from the next. *)
-  fun fits ({rows, radius, rowBytes, depth, ...} : batch) =
-    rows * rowBytes > smallBytes andalso depth <= deepest andalso 4 * depth * radius <= rows
-    andalso (depth <= 8 orelse depth * radius * rowBytes + tileBytes <= cacheBytes)
+  (* All cells must decide alike, or each would wait for its neighbour's next sweep. Rows too long
+     for the nearest large cache still gain from the next. *)
+  fun fits ({frame = {ranges, axis, cut, ...}, radius, rowBytes, depth, ...} : batch) =
+    let val rows = Int.min (#count (List.nth (ranges, axis)), #extent cut div #parts cut)
+    in
+      rows * rowBytes > smallBytes andalso depth <= deepest andalso 4 * depth * radius <= rows
+      andalso (depth <= 8 orelse depth * radius * rowBytes + tileBytes <= cacheBytes)
+    end
 
   fun add (queue : queue) {frame : InternalFrame.t, rows : int} (stage : stage) : unit =
     let

@@ -102,11 +102,11 @@ struct
 
   fun prepare (worker as {plan, memory, ...} : t) ({frame, views, ...} : Plan.pass) : prepared =
     let
-      val box = boxOf worker frame
-      val rows = #count (List.nth (box, #axis frame))
+      val row = InternalAxes.replace (map #count (#ranges frame), #axis frame, 1)
     in
-      {patches = Memory.patches memory frame views, rows = rows,
-       rowBytes = bytesPerPoint (plan, views) * (Frame.volume box div Int.max (1, rows))}
+      {patches = Memory.patches memory frame views,
+       rows = #count (List.nth (boxOf worker frame, #axis frame)),
+       rowBytes = bytesPerPoint (plan, views) * InternalAxes.product row}
     end
 
   (* What is used only once is not kept. *)

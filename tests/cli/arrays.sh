@@ -46,11 +46,12 @@ fun check (shape as (rows, cols), margin, far) =
     print (Int.toString (differences (#1 tiled, #1 whole) + differences (#2 tiled, #2 whole)) ^ "\n")
   end
 
-val () = app check [((900, 500), 1, 1), ((900, 500), 0, 2), ((40001, 9), 3, 3), ((70, 9000), 0, 1)]
+val () = app check [((900, 500), 1, 1), ((900, 500), 0, 2), ((40001, 9), 3, 3), ((70, 9000), 0, 1),
+                    ((900, 2000), 295, 1)]
 ML
   for cells in 1 3; do
     run 0 run --simulate $cells p.sml
-    is out 0 0 0 0
+    is out 0 0 0 0 0
   done
 }
 
