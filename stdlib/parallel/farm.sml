@@ -1,8 +1,9 @@
 structure Farm :> FARM =
 struct
+  structure Clock = InternalFarmClock
   structure Loop = InternalFarmLoop
   structure Task = InternalFarmTask
-  structure Tree = InternalFarmTree
+  structure Recursion = InternalFarmRecursion
 
   open InternalFarm
 
@@ -10,27 +11,45 @@ struct
 
   (* ---- Loops of known length ---- *)
 
-  (* Runs a loop over `length` items, which `next` gives, and consumes the results of its chunks. *)
-  fun overItems (length : int, next : unit -> 'a) (loop : 'a Loop.source -> 'result Loop.results)
+  val countAhead = 4
+
+  (* Runs a loop over items that `next` gives, and consumes the results of its chunks. `count n`
+     gives their number if that is under n, and otherwise at least n. *)
+  fun overItems (count : int -> int, next : unit -> 'a)
+                (loop : Loop.order * ('a, 'state, 'result) Loop.body)
                 (consume : 'result Loop.results -> 'b) : 'b =
     let
-      val left = ref length
+      val began = Clock.now ()
+      val taken = ref 0
       val done = ref 0
-      fun take count =
-        let val count = Int.min (count, !left)
-        in left := !left - count; Vector.tabulate (count, fn _ => next ()) end
+      (* The workers need not wait while all of a long list is counted. *)
+      fun left () = count (countAhead * (!taken + Cell.count ())) - !taken
+      fun take most =
+        let val size = Int.min (most, left ())
+        in taken := !taken + size; Vector.tabulate (size, fn _ => next ()) end
+      fun measure () =
+        {done = !done,
+         total = if Clock.since began < Clock.second div 2 then NONE
+                 else SOME (count (valOf Int.maxInt))}
       fun run progress =
-        consume (loop {length = SOME length, take = take, progress = progress,
-                       finished = fn count => done := !done + count})
+        consume (Loop.start loop {left = SOME left, take = take, progress = progress,
+                                  finished = fn count => done := !done + count})
     in
-      InternalFarmProgress.during
-        {unit = "tasks", progress = fn () => {done = !done, total = SOME length}}
-        (fn progress => Process.scope (fn () => run progress))
+      InternalFarmProgress.during {unit = "tasks", progress = measure} (fn progress =>
+        Process.scope (fn () => run progress))
     end
 
   fun overList (list : 'a list) =
-    let val rest = ref list
-    in overItems (length list, fn () => hd (!rest) before rest := tl (!rest)) end
+    let
+      val (rest, uncounted, counted) = (ref list, ref list, ref 0)
+      fun count most =
+        let fun from (items, seen) =
+              if seen < most andalso not (null items) then from (tl items, seen + 1)
+              else (uncounted := items; counted := seen; seen)
+        in from (!uncounted, !counted) end
+    in
+      overItems (count, fn () => hd (!rest) before rest := tl (!rest))
+    end
 
   (* The list is built from the front while later results are still to come, and takes no stack. *)
   fun elements (next : 'b vector Loop.results) : 'b list =
@@ -43,22 +62,21 @@ struct
     end
 
   fun map (task : 'a -> 'b) (list : 'a list) : 'b list =
-    let val fold = collecting (task, fn task => fn (_, item) => task item)
-    in overList list (Loop.inOrder (fold, fn () => Vector.concat)) elements end
+    let val body = collecting (task, fn task => fn (_, item) => task item)
+    in overList list (Loop.InOrder, body) elements end
 
   fun tabulate (length : int, task : int -> 'b) : 'b vector =
     let val () = if length < 0 orelse length > Vector.maxLen then raise Size else ()
-        val fold = collecting (task, fn task => fn (index, ()) => task index)
+        val body = collecting (task, fn task => fn (index, ()) => task index)
         fun chunks next = case next () of SOME chunk => chunk :: chunks next | NONE => []
     in
-      overItems (length, ignore) (Loop.inOrder (fold, fn () => Vector.concat))
-                (Vector.concat o chunks)
+      overItems (fn _ => length, ignore) (Loop.InOrder, body) (Vector.concat o chunks)
     end
 
   (* `emit` may change what the items reach, while some have yet to be sent. *)
   fun unordered (task : 'a -> 'b) {items : 'a list, emit : int * 'b -> unit} : unit =
-    let val fold = collecting (task, fn task => fn (index, item) => (index, task item))
-    in overList (Task.snapshot items) (Loop.asTheyCome fold) (Loop.app (Vector.app emit)) end
+    let val body = collecting (task, fn task => fn (index, item) => (index, task item))
+    in overList (Task.snapshot items) (Loop.AsTheyCome, body) (Loop.app (Vector.app emit)) end
 
   (* A success ends the loop just as a failure does. *)
   fun find (task : 'a -> 'b option) (list : 'a list) : 'b option =
@@ -69,7 +87,8 @@ struct
             fun step (_, item, ()) = Option.app (fn found => raise Found found) (task item)
         in {initial = (), step = step, finish = ignore} end
     in
-      (overList list (Loop.inOrder (fold, fn () => ignore)) (Loop.app ignore); NONE)
+      (overList list (Loop.InOrder, {fold = fold, merger = fn () => ignore}) (Loop.app ignore);
+       NONE)
       handle Found found => SOME found
     end
 
@@ -101,7 +120,7 @@ struct
               extend combine ({start = index, size = 1, value = task item}, spans)
         in {initial = [], step = step, finish = rev} end
       fun gather combine spans = foldl (extend combine) [] spans
-      fun merge () =
+      fun merger () =
         let val combine = Task.protect combine
         in fn chunks => rev (gather combine (List.concat chunks)) end
 
@@ -115,7 +134,7 @@ struct
       val spans = ref []
       val add = if isPure then extend combine else op::
     in
-      overList list (Loop.inOrder (fold, merge))
+      overList list (Loop.InOrder, {fold = fold, merger = merger})
                (Loop.app (fn chunk => spans := foldl add (!spans) chunk));
       case !spans of
         [] => zero
@@ -125,17 +144,25 @@ struct
 
   (* ---- Trees ---- *)
 
+  (* A leaf is solved as `split` left it. *)
+  datatype 'a parts = Whole of 'a | Parts of 'a list
+
   fun divide {split : 'a -> 'a list, solve : 'a -> 'b, join : 'b list -> 'b} (problem : 'a) : 'b =
     let
-      fun partsOf problem =
-        case split problem of
-          [] => Tree.Whole problem
-        | parts => Tree.Parts parts
-      fun prepare (_ : unit Tree.board) =
-        {split = Task.protect partsOf, solve = Task.protect solve, join = Task.protect join}
-      val method = {prepare = prepare, isBetter = fn _ => false, isSearch = false}
+      fun prepare (_ : unit InternalFarmRunner.context) =
+        let
+          val split = Task.protect (fn problem =>
+                        case split problem of [] => Whole problem | parts => Parts parts)
+          val solve = Task.protect solve
+          fun visit problem =
+            case split problem of
+              Whole leaf => Recursion.Solved (solve leaf)
+            | Parts parts => Recursion.Split parts
+        in
+          {visit = visit, join = Task.protect join, isSearch = false}
+        end
     in
-      InternalFarmDivide.run method problem
+      InternalFarmDivide.run {prepare = prepare, isBetter = fn _ => false} problem
     end
 
   val best = InternalFarmSearch.best

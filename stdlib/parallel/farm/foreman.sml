@@ -1,158 +1,157 @@
-(* A foreman runs one group of a large loop's workers, so that the caller deals only in blocks of
-   items, and with few processes.
-
-   It has at most one request outstanding. A request for idle workers is answered once there are
-   items, and until then the foreman gives back whatever its workers do; so those workers take the
-   earliest items of the whole loop. A request ahead of need is answered at once. While items are
-   scarce it asks for none ahead, and keeps none in stock. *)
+(* A foreman is the boss of one group of a large farm's workers, and one of the caller's staff. So
+   the caller deals with few processes, and in large lots. *)
 signature INTERNAL_FARM_FOREMAN =
 sig
-  type 'a block = {start : int, items : 'a vector, blame : InternalFarmBlame.t}
-
-  (* The first order is a Start, and counts as a request for all the workers. `portion` is what is
-     left for each worker of the loop. *)
-  datatype 'a order =
-      Start of InternalFarmPlan.t
-    | Grant of {blocks : 'a block list, portion : int, share : InternalFarmPlan.share}
-    | Scarce
-
-  val isPlenty : {portion : int} -> bool
-
-  (* No piece or range spans two blocks. *)
-  type 'result report =
-    {pieces : 'result InternalFarmStock.piece list,
-     back : {start : int, count : int, blame : InternalFarmBlame.t} list,
-     request : {idle : int, ahead : int} option}
-
-  (* `merge` is made in the foreman, and joins the results of consecutive chunks. *)
-  val work : {crew : ('a, 'result) InternalFarmDispatch.crew,
-              merge : unit -> 'result list -> 'result}
-             -> ('a order, 'result report) InternalFarmLink.t -> unit
+  (* `groupOf` is given the foreman's number. *)
+  val work : {kind : ('w, 'r, 'v) InternalFarmWork.kind, crew : ('w, 'r, 'v) InternalFarmWork.crew,
+              groupOf : int -> InternalFarmPlan.t}
+             -> ('w, 'r, 'v) InternalFarmWork.link -> unit
 end
 
 structure InternalFarmForeman :> INTERNAL_FARM_FOREMAN =
 struct
+  structure Book = InternalFarmBook
   structure Clock = InternalFarmClock
-  structure Dispatch = InternalFarmDispatch
-  structure Ledger = InternalFarmLedger
   structure Link = InternalFarmLink
-  structure Plan = InternalFarmPlan
-  structure Stock = InternalFarmStock
-
-  type 'a block = {start : int, items : 'a vector, blame : InternalFarmBlame.t}
-
-  datatype 'a order =
-      Start of Plan.t
-    | Grant of {blocks : 'a block list, portion : int, share : Plan.share}
-    | Scarce
-
-  type 'result report =
-    {pieces : 'result Stock.piece list,
-     back : {start : int, count : int, blame : InternalFarmBlame.t} list,
-     request : {idle : int, ahead : int} option}
-
-  fun isPlenty {portion : int} : bool = portion >= 2
+  structure Pace = InternalFarmPace
+  structure Work = InternalFarmWork
 
   (* It asks for this many chunks for each worker, when its stock is down to one. *)
   val chunksAhead = 3
 
-  (* A result waits for the rest of its block, which may never end, for this many chunks' time. *)
-  val longestWait = 16
+  (* How long some things wait for another reason to report, given the time of a chunk: idle
+     workers, who may yet get work from their fellows; a lot that is done; and any progress. *)
+  fun hungerWait chunkTime = chunkTime div 10
+  fun outcomeWait chunkTime = chunkTime div 2
+  fun progressWait chunkTime = 16 * chunkTime
 
-  datatype request = None | Ahead | Idle
+  (* It meets a Want with at most so many lots for each who wants. *)
+  val lotsPerWant = 8
 
-  fun manage (crew, merge, link : ('a order, 'result report) Link.t) plan =
+  (* While it has fewer busy workers than this, the work is still spreading over the machine. *)
+  val fewBusy = 4
+
+  (* What it has asked for since the last grant. *)
+  datatype asking = Nothing | Ahead | Idle
+
+  fun manage (kind : ('w, 'r, 'v) Work.kind, pool, link : ('w, 'r, 'v) Work.link) =
     let
-      val stock = Stock.new ()
-      val ledger = Ledger.new merge
-      val request = ref Idle
-      val portion = ref 0
-      val share = ref (Plan.ownShare ())
-      val isRefused = ref false       (* its latest request ahead *)
+      val book = Book.new (kind, NONE)
+      val {enter, settle} = InternalFarmAccounts.new (kind, book)
+      val tally = {tasks = ref 0, weight = ref 0}
+      val left = ref 0
+      val share = ref (InternalFarmPlan.ownShare ())
+      val grants = ref 0
+      val asking = ref Idle
+      val told = ref 0                (* the weight that its boss takes it to hold *)
+      val wanted = ref 0
+      val hungerDue = ref Clock.never
+      val outcomeDue = ref Clock.never
+      val progressDue = ref Clock.never
 
-      val {feed, await, busy, idle, appetite, chunkTime, ...} =
-        Dispatch.new (plan, crew)
-          {stock = stock, replenish = ignore, elsewhere = fn () => !portion,
-           share = fn () => !share, finish = fn piece => Ledger.finish (ledger, piece)}
+      val {feed, await, hear, busy, idle, appetite, chunkTime, grantedAt, ...} =
+        InternalFarmBoss.new
+          {kind = kind, book = book, pool = pool, capacity = 1, isForeman = true,
+           replenish = ignore, elsewhere = fn () => !left, share = fn () => !share, tally = tally,
+           offer = fn value => Link.report (link, Work.Offer value)}
 
-      fun obey (Grant grant) =
-            (List.app (fn {start, items, blame} =>
-                         (Ledger.enter (ledger, {start = start, count = Vector.length items});
-                          Stock.add (stock, {start = start, items = VectorSlice.full items,
-                                             blame = blame})))
-                      (#blocks grant);
-             request := None;
-             isRefused := null (#blocks grant);
-             portion := #portion grant;
-             share := #share grant)
-        | obey _ = portion := 0
+      fun obey (Work.Grant {lots, terms, news}) =
+            (List.app enter lots;
+             told := Book.weight book;
+             Option.app hear news;
+             left := #left terms;
+             share := #share terms;
+             grants := !grants + 1;
+             asking := Nothing;
+             wanted := 0)
+        | obey (Work.Want others) = (wanted := others; left := 0)
+        | obey (Work.News value) = hear value
 
-      fun surrender back =
-        if not (isSome (Stock.first stock)) then back
-        else
-          let val lot as {start, blame, ...} = Stock.take (stock, Stock.count stock)
-          in
-            Ledger.giveBack (ledger, {start = start, count = Stock.size lot});
-            surrender ({start = start, count = Stock.size lot, blame = blame} :: back)
-          end
+      fun bringForward (due, wait) = due := Int.min (!due, Clock.now () + wait)
+      fun hasStock () = isSome (Book.first book)
+      fun stallDue () = grantedAt () + Pace.stall
 
-      fun hasPlenty () = isPlenty {portion = !portion}
+      (* These two give whether any stock is to go back. A lot with no weight is not worth it. *)
+      fun spare () =
+        !wanted > 0 andalso hasStock () andalso
+        Book.giveBack (book, {lots = lotsPerWant * !wanted, least = 1}) andalso (wanted := 0; true)
+
+      fun surrender () =
+        hasStock () andalso (while Book.giveBack (book, {lots = 1, least = 0}) do (); true)
 
       (* With no cell of its own left alive, it still does some work on those of others. *)
-      fun nextRequest () =
-        let val hungry = if busy () = 0 then Int.max (1, idle ()) else idle ()
-            fun ask (kind, hungry) =
-              (request := kind; SOME {idle = hungry, ahead = chunksAhead * appetite ()})
+      fun nextRequest isStalled =
+        let
+          val hungry = if busy () = 0 then Int.max (1, idle ()) else idle ()
+          fun ask (what, hungry) =
+            (asking := what;
+             SOME {grants = !grants, idle = hungry, tasks = chunksAhead * appetite (),
+                   chunk = chunksAhead * appetite ()})
         in
-          if !request <> None then NONE
-          else if hungry > 0 andalso not (isSome (Stock.first stock)) then ask (Idle, hungry)
-          else if hasPlenty () andalso not (!isRefused) andalso Stock.count stock < appetite ()
+          if hungry = 0 orelse hasStock () orelse !asking = Idle then hungerDue := Clock.never
+          else bringForward (hungerDue, if busy () = 0 then 0 else hungerWait (chunkTime ()));
+          if Clock.now () >= !hungerDue then (hungerDue := Clock.never; ask (Idle, hungry))
+          else if !asking = Nothing andalso not isStalled andalso
+                  Book.count book < Int.min (appetite (), !left div chunksAhead)
           then ask (Ahead, 0)
           else NONE
         end
 
-      (* Results that are ready wait a little for some other reason to report. *)
-      fun readyDue () = Option.map (fn since => since + chunkTime ()) (Ledger.readySince ledger)
-      fun waitingDue () =
-        Option.map (fn since => since + longestWait * chunkTime ()) (Ledger.waitingSince ledger)
-      fun hasCome (SOME time) = Clock.now () >= time
-        | hasCome NONE = false
+      fun noteOutcomes () =
+        (if not (Book.hasOutcome book) then ()
+         else bringForward (outcomeDue, outcomeWait (chunkTime ()));
+         if !outcomeDue < Clock.never andalso (busy () = 0 orelse Book.hasFailure book) then
+           outcomeDue := 0
+         else ())
 
-      fun hasNews () =
-        (if hasCome (waitingDue ()) then Ledger.stopWaiting ledger else ();
-         isSome (readyDue ()) andalso
-         (busy () = 0 orelse Ledger.hasFailure ledger orelse hasCome (readyDue ())))
+      (* Its boss asks those for work who hold the most. *)
+      fun hasShrunk () = idle () = 0 andalso Book.weight book < !told - !told div 3
+
+      fun tell (lots, request) =
+        (told := Book.weight book;
+         outcomeDue := Clock.never;
+         Work.report (link, tally) {lots = lots, request = request, holds = SOME (!told)})
 
       fun converse () =
         let
-          val () = if !request = Idle then () else feed ()
-          val keepsStock =
-            !request = Ahead orelse !request = None andalso (hasPlenty () orelse idle () > 0)
-          val back = if keepsStock then [] else surrender []
-          val request = nextRequest ()
+          val hasSpared =
+            !wanted > 1 andalso busy () < fewBusy andalso Book.count book > 1 andalso spare ()
+          val () = (feed {wanted = !wanted}; noteOutcomes ())
+          val now = Clock.now ()
+          val isStalled = now >= stallDue ()
+          val isSparing = isStalled andalso surrender () orelse spare () orelse hasSpared
+          val request = nextRequest isStalled
         in
-          if hasNews () orelse isSome request orelse not (null back) then
-            Link.report (link, {pieces = Ledger.takeReady ledger, back = back, request = request})
+          if now >= !progressDue then
+            (progressDue := Clock.never; tell (settle {all = true}, request))
+          else if isSparing orelse isSome request orelse now >= !outcomeDue orelse hasShrunk () then
+            tell (if isSparing orelse !outcomeDue < Clock.never then settle {all = false} else [],
+                  request)
           else ()
         end
 
       fun timers () =
-        List.mapPartial (Option.map (fn time => Clock.after (time - Clock.now (), ignore)))
-                        [readyDue (), waitingDue ()]
+        let val due = Int.min (!hungerDue, Int.min (!outcomeDue, !progressDue))
+            val due = if hasStock () then Int.min (due, stallDue ()) else due
+        in if due = Clock.never then [] else [Clock.at (due, ignore)] end
 
       fun serve () =
         (case Link.poll link of
            SOME order => obey order
-         | NONE => await (Link.onOrder (link, obey) :: timers ());
+         | NONE =>
+             if await (Link.onOrder (link, obey) :: timers ()) then
+               bringForward (progressDue, progressWait (chunkTime ()))
+             else ();
          converse ();
          serve ())
     in
+      if isSome (#growth kind) then InternalFarmPool.startAll pool else ();
       serve ()
     end
 
-  fun work {crew : ('a, 'result) Dispatch.crew, merge : unit -> 'result list -> 'result}
-           (link : ('a order, 'result report) Link.t) : unit =
-    case Link.receive link of
-      Start plan => Process.scope (fn () => manage (crew, merge (), link) plan)
-    | _ => raise Match
+  fun work {kind : ('w, 'r, 'v) Work.kind, crew : ('w, 'r, 'v) Work.crew,
+            groupOf : int -> InternalFarmPlan.t}
+           (link : ('w, 'r, 'v) Work.link) : unit =
+    Process.scope (fn () =>
+      manage (kind, InternalFarmPool.new (groupOf (Link.number link), fn _ => crew), link))
 end

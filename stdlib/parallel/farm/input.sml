@@ -12,8 +12,6 @@ struct
 
   datatype state = Open | Ended | Broken of InternalRuntime.failure
 
-  val largestChunk = 256
-
   fun new (next : unit -> 'a option) : {take : int -> 'a vector, check : unit -> unit} =
     let
       val state = ref Open
@@ -33,11 +31,11 @@ struct
             | SOME item =>
                 let val items = InternalFarmTask.snapshot item :: items
                 in
-                  if left = 1 orelse Clock.since began > InternalFarmChunk.leastTime then items
+                  if left = 1 orelse Clock.since began > InternalFarmPace.leastTime then items
                   else gather (left - 1, items)
                 end
         in
-          Vector.fromList (rev (gather (Int.min (most, largestChunk), [])))
+          Vector.fromList (rev (gather (most, [])))
         end
 
       fun check () =

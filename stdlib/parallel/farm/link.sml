@@ -6,6 +6,7 @@ sig
   datatype 'report answer = Report of 'report | Pong of int
 
   type ('order, 'report) t
+  val number : ('order, 'report) t -> int
   val receive : ('order, 'report) t -> 'order
   val poll : ('order, 'report) t -> 'order option
   val onOrder : ('order, 'report) t * ('order -> unit) -> unit Channel.choice
@@ -14,7 +15,8 @@ sig
   (* Starts a worker, whose answers go to that mailbox with that ticket. It can travel, and what
      the worker's function captured crosses to each cell only once. *)
   type ('order, 'report) crew =
-    (int * 'report answer) Channel.t * int -> ('order call Channel.t, unit) Process.t
+    {answers : (int * 'report answer) Channel.t, ticket : int, number : int}
+    -> ('order call Channel.t, unit) Process.t
   val crew : (('order, 'report) t -> unit) -> ('order, 'report) crew
 end
 
@@ -24,10 +26,14 @@ struct
   datatype 'report answer = Report of 'report | Pong of int
 
   type ('order, 'report) t =
-    {calls : 'order call Channel.t, answers : (int * 'report answer) Channel.t, ticket : int}
+    {calls : 'order call Channel.t, answers : (int * 'report answer) Channel.t, ticket : int,
+     number : int}
 
   type ('order, 'report) crew =
-    (int * 'report answer) Channel.t * int -> ('order call Channel.t, unit) Process.t
+    {answers : (int * 'report answer) Channel.t, ticket : int, number : int}
+    -> ('order call Channel.t, unit) Process.t
+
+  fun number (link : ('order, 'report) t) : int = #number link
 
   fun answer ({answers, ticket, ...} : ('order, 'report) t, message) =
     Channel.send (answers, (ticket, message))
@@ -49,6 +55,6 @@ struct
     Channel.on (#calls link, fn call => Option.app obey (take (link, call)))
 
   fun crew (work : ('order, 'report) t -> unit) : ('order, 'report) crew =
-    Process.form Channel.new (fn calls => fn (answers, ticket) =>
-      work {calls = calls, answers = answers, ticket = ticket})
+    Process.form Channel.new (fn calls => fn {answers, ticket, number} =>
+      work {calls = calls, answers = answers, ticket = ticket, number = number})
 end

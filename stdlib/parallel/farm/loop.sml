@@ -2,142 +2,124 @@
    out. All of it must be within a Process.scope. *)
 signature INTERNAL_FARM_LOOP =
 sig
-  (* `take n` gives up to n further items, and none at the end. If `length` is not known, it is
-     called only a bounded way ahead. `finished` is told of items as they are done. *)
+  (* `take n` gives up to n further items, and none at the end. `left` gives how many more there
+     are, or many of them; without it, `take` is called only a bounded way ahead. `finished` is told
+     of items as they are done. *)
   type 'a source =
-    {length : int option, take : int -> 'a vector, finished : int -> unit,
+    {left : (unit -> int) option, take : int -> 'a vector, finished : int -> unit,
      progress : InternalFarmProgress.t}
 
   (* Waits for the next result; NONE is the end. If a task fails, it raises the exception of the
      earliest that does, once it has given the results of all before that. *)
   type 'result results = unit -> 'result option
 
-  type ('a, 'state, 'result) fold = unit -> ('a, 'state, 'result) InternalFarmChunk.fold
+  (* Both are made in other processes. `merger` joins the results of consecutive chunks. *)
+  type ('a, 'state, 'result) body =
+    {fold : unit -> ('a, 'state, 'result) InternalFarmItems.fold,
+     merger : unit -> 'result list -> 'result}
 
-  (* The second function is made in other processes, and joins the results of consecutive chunks. *)
-  val inOrder : ('a, 'state, 'result) fold * (unit -> 'result list -> 'result) -> 'a source
-                -> 'result results
-  val asTheyCome : ('a, 'state, 'result) fold -> 'a source -> 'result results
+  datatype order = InOrder | AsTheyCome
+  val start : order * ('a, 'state, 'result) body -> 'a source -> 'result results
 
   val app : ('result -> unit) -> 'result results -> unit
+
+  (* The most items in a chunk of a stream. *)
+  val streamChunk : int
 end
 
 structure InternalFarmLoop :> INTERNAL_FARM_LOOP =
 struct
-  structure Dispatch = InternalFarmDispatch
-  structure Foremen = InternalFarmForemen
+  structure Book = InternalFarmBook
+  structure Items = InternalFarmItems
   structure Plan = InternalFarmPlan
   structure Queue = InternalFarmQueue
-  structure Stock = InternalFarmStock
 
   type 'a source =
-    {length : int option, take : int -> 'a vector, finished : int -> unit,
+    {left : (unit -> int) option, take : int -> 'a vector, finished : int -> unit,
      progress : InternalFarmProgress.t}
   type 'result results = unit -> 'result option
-  type ('a, 'state, 'result) fold = unit -> ('a, 'state, 'result) InternalFarmChunk.fold
+  type ('a, 'state, 'result) body =
+    {fold : unit -> ('a, 'state, 'result) Items.fold, merger : unit -> 'result list -> 'result}
+  datatype order = InOrder | AsTheyCome
 
-  (* For an input of unknown length: how many results may wait for an earlier one. *)
-  val waitingChunksPerWorker = 6
+  val listChunk = 16384
+  val streamChunk = 256
 
-  (* The state that the two kinds of delivery have in common. *)
-  fun 'result begin ({length, take, finished, progress} : 'a source) =
+  (* For each worker, a stream reads at most so many items ahead. It reads none while the results
+     that wait for an earlier one are of so many chunks, and so many bytes too. *)
+  val itemsAhead = 8 * streamChunk
+  val waitingChunks = 6
+  val waitingBytes = 1000000
+
+  fun received () = #receivedBytes (Cell.traffic ())
+
+  fun 'result start (order : order, {fold, merger} : ('a, 'state, 'result) body)
+                    ({left, take, finished, progress} : 'a source) : 'result results =
     let
-      val plan = Plan.forTasks length
-      val stock = Stock.new ()
-      val pieces : 'result Stock.piece Queue.t = Queue.new ()  (* finished, and not delivered *)
-      val pieceCount = ref 0
+      val plan = Plan.forTasks (Option.map (fn left => left ()) left)
+      val workers = Plan.size plan
+      val waiting = Queue.new ()      (* results that are not delivered, with their bytes *)
+      val (chunks, bytes, bytesSeen) = (ref 0, ref 0, ref (received ()))
       val taken = ref 0               (* these two count items *)
       val delivered = ref 0
       val exhausted = ref false
 
+      fun arrive {position, count, result} =
+        let val size = received () - !bytesSeen
+        in
+          Queue.add (waiting, position, (count, size, hd result));
+          chunks := !chunks + 1;
+          bytes := !bytes + size;
+          bytesSeen := !bytesSeen + size;
+          finished count
+        end
+
+      val kind = Items.kind merger
+      val book = Book.new (kind, SOME arrive)
+
       (* An endless input is guessed to go on for as long again. *)
       fun untaken () =
-        case length of
-          SOME length => length - !taken
-        | NONE => if !exhausted then 0 else !taken
+        case left of
+          SOME left => left ()
+        | NONE => if !exhausted then 0 else !taken + workers
 
-      fun mayTake () =
-        not (!exhausted) andalso !taken < Stock.horizon stock andalso
-        (isSome length orelse !pieceCount < waitingChunksPerWorker * Plan.size plan)
+      fun hasRoom () =
+        isSome left orelse
+        !taken - !delivered < itemsAhead * workers andalso
+        (!chunks < waitingChunks * workers orelse !bytes < waitingBytes * workers)
 
       fun replenish most =
-        if not (mayTake ()) then ()
+        if !exhausted orelse Book.hasFailure book orelse not (hasRoom ()) then ()
         else
           let val items = VectorSlice.full (take most)
           in
-            Stock.add (stock, {start = !taken, items = items, blame = InternalFarmBlame.none});
+            if VectorSlice.isEmpty items then ()
+            else Book.append (book, {start = !taken, items = items}, InternalFarmBlame.none);
             taken := !taken + VectorSlice.length items;
-            exhausted := (VectorSlice.isEmpty items orelse length = SOME (!taken))
+            exhausted := VectorSlice.isEmpty items
           end
 
-      fun finish (piece : 'result Stock.piece) =
-        (Queue.add (pieces, #start piece, piece);
-         pieceCount := !pieceCount + 1;
-         finished (#count piece))
+      val advance =
+        InternalFarmCaller.start
+          {kind = kind, book = book, plan = plan, replenish = replenish, elsewhere = untaken,
+           tally = {tasks = ref 0, weight = ref 0}, progress = progress,
+           work = InternalFarmWorker.work
+                    {kind = kind, largest = if isSome left then listChunk else streamChunk,
+                     prepare = fn {gate, ...} => Items.method (fold (), gate)}}
 
-      (* The earliest finished piece, if its start is wanted. *)
-      fun deliver isWanted =
-        case Queue.first pieces of
-          SOME (start, piece) =>
-            if not (isWanted (start = !delivered)) then NONE
-            else
-              (Queue.dropFirst pieces;
-               pieceCount := !pieceCount - 1;
-               delivered := !delivered + #count piece;
-               SOME piece)
-        | NONE => NONE
+      fun deliver (count, size, result) =
+        (Queue.dropFirst waiting;
+         chunks := !chunks - 1;
+         bytes := !bytes - size;
+         delivered := !delivered + count;
+         SOME result)
 
-      (* Gives false if there is nothing more to wait for. *)
-      fun advance (feed, await) =
-        (feed ();
-         not (!exhausted andalso !delivered = !taken) andalso
-         (await (InternalFarmProgress.update progress); true))
-    in
-      {plan = plan, deliver = deliver, advance = advance,
-       ends = {stock = stock, replenish = replenish, finish = finish,
-               elsewhere = fn () => untaken () div Plan.size plan,
-               share = fn () => Plan.shareAmong (plan, untaken () + Stock.count stock)}}
-    end
-
-  fun crewOf fold = InternalFarmLink.crew (InternalFarmChunk.work fold)
-
-  fun inOrder (fold : ('a, 'state, 'result) fold, merge : unit -> 'result list -> 'result)
-              (source : 'a source) : 'result results =
-    let
-      val {plan, deliver, advance, ends} = begin source
-      val crew = crewOf fold
-      val {feed, await} =
-        if Foremen.areNeeded plan then Foremen.new (plan, crew, merge) ends
-        else let val {feed, await, ...} = Dispatch.new (plan, crew) ends
-             in {feed = feed, await = await} end
-      val failure = ref NONE
       fun next () =
-        (Option.app InternalRuntime.resume (!failure);
-         case deliver (fn isNext => isNext) of
-           SOME piece =>
-             (failure := #failure piece; if isSome (#result piece) then #result piece else next ())
-         | NONE => if advance (feed, await) then next () else NONE)
-    in
-      next
-    end
-
-  fun asTheyCome (fold : ('a, 'state, 'result) fold) (source : 'a source) : 'result results =
-    let
-      val {plan, deliver, advance, ends as {stock, ...}} = begin source
-      val {feed, await, holdsBefore, ...} = Dispatch.new (plan, crewOf fold) ends
-      val earliest = ref NONE
-      fun note ({start, count, failure, ...} : 'result Stock.piece) =
-        if isSome failure andalso start + count = Stock.horizon stock then earliest := failure
-        else ()
-      fun raiseIfSettled failure =
-        if holdsBefore (Stock.horizon stock) orelse isSome (Stock.first stock) then ()
-        else InternalRuntime.resume failure
-      fun next () =
-        case deliver (fn _ => true) of
-          SOME piece => (note piece; if isSome (#result piece) then #result piece else next ())
-        | NONE =>
-            (Option.app raiseIfSettled (!earliest);
-             if advance (feed, await) then next () else NONE)
+        case Queue.first waiting of
+          SOME (position, chunk) =>
+            if order = AsTheyCome orelse position = !delivered then deliver chunk else wait ()
+        | NONE => wait ()
+      and wait () = if advance () then next () else NONE
     in
       next
     end

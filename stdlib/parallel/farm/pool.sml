@@ -1,5 +1,5 @@
-(* The workers of one farm, as its caller sees them. It must be used within a Process.scope, which
-   is what stops them.
+(* The workers or foremen of one boss, as it sees them. It must be used within a Process.scope,
+   which is what stops them.
 
    A worker outlives its processes. One starts with the first order, and another with the first
    order after a death. If the worker's cell is dead, orders wait for it to be replaced or, if it
@@ -8,7 +8,14 @@ signature INTERNAL_FARM_POOL =
 sig
   type ('order, 'report) t
 
-  val new : InternalFarmPlan.t * ('order, 'report) InternalFarmLink.crew -> ('order, 'report) t
+  (* The function is given a worker's number. Beyond those of the plan is one in reserve, whose
+     number is `size`, and which is never idle. *)
+  val new : InternalFarmPlan.t * (int -> ('order, 'report) InternalFarmLink.crew)
+            -> ('order, 'report) t
+  val size : ('order, 'report) t -> int
+
+  (* Starts those that have no process, ahead of their first orders. *)
+  val startAll : ('order, 'report) t -> unit
 
   (* All are idle at first. `hire` takes one that can start at once on a cell of its own; if there
      is none and the work is `urgent`, then any. It starts none while a report waits: the caller is
@@ -36,6 +43,8 @@ sig
     | Died of int * InternalFarmBlame.death
     | Other
 
+  val hasMail : ('order, 'report) t -> bool
+
   (* Also ends when one of the choices is taken. Raises Process.Lost if there are orders and
      every cell is dead for good, or if workers keep dying before they can say a word. *)
   val receive : ('order, 'report) t * unit Channel.choice list -> 'report event
@@ -62,7 +71,7 @@ struct
 
   type ('order, 'report) t =
     {plan : Plan.t,
-     crew : ('order, 'report) Link.crew,
+     crew : int -> ('order, 'report) Link.crew,
      workers : 'order worker vector,
      answers : (int * 'report Link.answer) Channel.t,
      peeked : (int * 'report Link.answer) option ref,
@@ -84,22 +93,26 @@ struct
   val silencePerWorker = Clock.millisecond div 10
   val answersPerWorker = 8
 
-  fun new (plan : Plan.t, crew : ('order, 'report) Link.crew) : ('order, 'report) t =
+  fun new (plan : Plan.t, crew : int -> ('order, 'report) Link.crew) : ('order, 'report) t =
     let
       val workers =
-        Vector.tabulate (Plan.size plan, fn number =>
+        Vector.tabulate (Plan.size plan + 1, fn number =>
           {number = number, process = ref NONE, ticket = ref number, isAway = ref false,
            heard = ref 0, waiting = ref []})
     in
       {plan = plan, crew = crew, workers = workers, answers = Channel.new (), peeked = ref NONE,
-       idle = ref (Vector.foldr op:: [] workers), idleCount = ref (Plan.size plan), absent = ref [],
-       stranded = ref [], started = ref 0, deaths = ref 0, silentDeaths = ref 0,
-       untilPatrol = ref answersPerWorker}
+       idle = ref (List.tabulate (Plan.size plan, fn number => Vector.sub (workers, number))),
+       idleCount = ref (Plan.size plan), absent = ref [], stranded = ref [], started = ref 0,
+       deaths = ref 0, silentDeaths = ref 0, untilPatrol = ref answersPerWorker}
     end
+
+  fun size (pool : ('order, 'report) t) : int = Plan.size (#plan pool)
 
   fun peek ({answers, peeked, ...} : ('order, 'report) t) =
     (if isSome (!peeked) then () else peeked := Channel.poll answers;
      !peeked)
+
+  fun hasMail (pool : ('order, 'report) t) : bool = isSome (peek pool)
 
   (* ---- Processes ---- *)
 
@@ -110,11 +123,17 @@ struct
   fun start (pool as {plan, crew, answers, started, ...} : ('order, 'report) t,
              worker as {number, process, ticket, isAway, ...} : 'order worker) =
     let val room = roomFor (pool, worker)
+        fun create () = crew number {answers = answers, ticket = !ticket, number = number}
     in
-      if room = Plan.Soon then ()
-      else process := Plan.start (plan, number) (fn () => crew (answers, !ticket));
+      if room = Plan.Soon then () else process := Plan.start (plan, number) create;
       isSome (!process) andalso (isAway := (room = Plan.Never); started := !started + 1; true)
     end
+
+  fun startAll (pool as {idle, ...} : ('order, 'report) t) : unit =
+    List.app (fn worker => if isSome (!(#process worker)) orelse roomFor (pool, worker) <> Plan.Now
+                           then ()
+                           else ignore (start (pool, worker)))
+             (!idle)
 
   fun forgetProcess (pool : ('order, 'report) t, {process, ticket, isAway, ...} : 'order worker) =
     (process := NONE;
@@ -170,7 +189,7 @@ struct
       : int option =
     case (!idle, !absent) of
       ((worker as {number, process, isAway, ...}) :: others, _) =>
-        if not (isSome (!process) orelse urgent) andalso isSome (peek pool) then NONE
+        if not (isSome (!process) orelse urgent) andalso hasMail pool then NONE
         else
           (idle := others;
            idleCount := !idleCount - 1;
@@ -210,7 +229,7 @@ struct
       waiting := [];
       deaths := !deaths + 1;
       silentDeaths := !silentDeaths + 1;
-      if !silentDeaths > 3 * (Vector.length workers + 1) andalso InternalFarmBlame.tasksCanKill ()
+      if !silentDeaths > 3 * Vector.length workers andalso InternalFarmBlame.tasksCanKill ()
       then raise Process.Lost cell
       else Died (number, death)
     end

@@ -1,144 +1,148 @@
-(* A worker of divide and conquer. It runs a job by plain recursion. When others have nothing to do,
-   or the job has gone on for long, it stops and gives back the tree as far as it has got. *)
+(* How a worker runs a stretch of a tree: from left to right, as the sequential recursion would. *)
 signature INTERNAL_FARM_RECURSION =
 sig
-  (* Keeps the better of the two, and gives whether that is the new one. *)
-  val improve : ('v * 'v -> bool) -> 'v option ref * 'v -> bool
+  datatype ('a, 'b) outcome = Solved of 'b | Split of 'a list
 
-  val work : ('a, 'b, 'v) InternalFarmTree.method
-             -> (('a, 'b, 'v) InternalFarmTree.order, ('a, 'b, 'v) InternalFarmTree.report)
-                InternalFarmLink.t
-             -> unit
+  (* They must be protected from one another. In a search, later parts may prove needless, so a
+     worker gives back all that it can, and idle ones take the earliest. *)
+  type ('a, 'b) steps = {visit : 'a -> ('a, 'b) outcome, join : 'b list -> 'b, isSearch : bool}
+
+  val method : ('a, 'b) steps * 'v InternalFarmRunner.context
+               -> (('a, 'b) InternalFarmTree.work, ('a, 'b) InternalFarmTree.result)
+                  InternalFarmRunner.method
 end
 
 structure InternalFarmRecursion :> INTERNAL_FARM_RECURSION =
 struct
   structure Clock = InternalFarmClock
-  structure Link = InternalFarmLink
+  structure Gate = InternalFarmGate
   structure Task = InternalFarmTask
+  structure Tree = InternalFarmTree
+  structure Work = InternalFarmWork
 
-  open InternalFarmTree
+  datatype token = datatype Tree.token
+  datatype ('a, 'b) outcome = Solved of 'b | Split of 'a list
+  type ('a, 'b) steps = {visit : 'a -> ('a, 'b) outcome, join : 'b list -> 'b, isSearch : bool}
 
-  (* A tree that is dear to give back is kept this many times as long as the last report took: one
-     that the caller could not open to the end, and any that nobody wants. *)
-  val dearPatience = 100
+  (* A deep tree is dear to write down. It is shared only once it has run so many times as long, so
+     that one with no parallelism is not passed to and fro for nothing. *)
+  val deep = 1000
+  val dearPatience = 50
 
-  val pollInterval = Clock.millisecond div 10
+  (* How many of the first problems have no more than this width in all. *)
+  fun within (room, Parts {count, width, ...} :: later) =
+        if count * width <= room then count + within (room - count * width, later)
+        else room div width
+    | within (room, _ :: later) = within (room, later)
+    | within (_, []) = 0
 
-  fun improve (isBetter : 'v * 'v -> bool) (best : 'v option ref, value : 'v) : bool =
-    (case !best of SOME known => isBetter (value, known) | NONE => true)
-    andalso (best := SOME value; true)
+  fun done (position, result) = Work.Done {position = position, count = 0, result = result}
 
-  (* Evaluates from left to right, and leaves open each problem from the first that `stops`. *)
-  fun advance ({split, solve, join} : ('a, 'b) steps) (stops : {beforeSolving : bool} -> bool) =
+  (* The Ends at its end need not go with work that is given back. *)
+  fun givenBack work =
+    let fun from (ends, (last as End _) :: earlier) = from (last :: ends, earlier)
+          | from (ends, earlier) =
+              [Work.Open (Work.Anew (rev earlier), InternalFarmBlame.none),
+               done (0, {tokens = rev ends, begins = 0, ends = length ends})]
+    in from ([], rev work) end
+
+  fun begin ({visit, join, isSearch} : ('a, 'b) steps,
+             {gate, wanted, weight, ...} : 'v InternalFarmRunner.context)
+            {number, work, terms : Work.terms} =
     let
-      fun tree (Problem problem) =
-            if stops {beforeSolving = false} then Problem problem
-            else
-              (case split problem of
-                 Whole leaf => if stops {beforeSolving = true} then Leaf leaf
-                               else Answer (solve leaf)
-               | Parts parts => (Task.protectShared parts; gather (map Problem parts, [])))
-        | tree (Leaf problem) = Answer (solve problem)
-        | tree (Join parts) = gather (parts, [])
-        | tree other = other
-      and gather ([], answers) = Answer (join (rev answers))
-        | gather (part :: rest, answers) =
-            case tree part of
-              Answer answer => gather (rest, answer :: answers)
-            | unfinished =>
-                Join (foldl (fn (answer, later) => Answer answer :: later)
-                            (unfinished :: rest) answers)
-      fun siblings [] = []
-        | siblings (first :: rest) =
-            case tree first of
-              answer as Answer _ => answer :: siblings rest
-            | unfinished => unfinished :: rest
-    in
-      siblings
-    end
+      val began = Clock.now ()
+      (* While a task runs, its token is still the first to do. *)
+      val toDo = ref work
+      val problems = ref (Tree.problemCount work)
+      val past = ref []
+      val (begins, ends) = (ref 0, ref 0)
+      val covered = ref 0             (* the width of the leaves since the last pause *)
+      val sharedFrom = ref began
 
-  fun work ({prepare, isBetter, ...} : ('a, 'b, 'v) method)
-           (link : (('a, 'b, 'v) order, ('a, 'b, 'v) report) Link.t) : unit =
-    let
-      val best = ref NONE
-      fun hear value = ignore (improve isBetter (best, value))
-      fun offer value =
-        if improve isBetter (best, value) then Link.report (link, Offer value) else ()
-      val {split, solve, join} = prepare {best = fn () => !best, offer = offer}
-      val leaves = ref 0
-      val steps =
-        {split = split, join = join, solve = fn leaf => (leaves := !leaves + 1; solve leaf)}
+      fun outside task argument = (Gate.leave gate; task argument before Gate.enter gate)
+      fun pass token = (past := token :: !past; toDo := tl (!toDo))
 
-      val ownLeafTime = ref NONE
-      val reportTime = ref 0
-      val wanted = ref false
+      (* The steward may have taken some of the problem's later siblings meanwhile. *)
+      fun settle (outcome, Parts parts :: later) =
+            (case outcome of
+               Solved answer =>
+                 (past := Answer answer :: !past;
+                  toDo := Tree.dropFirst (parts, later);
+                  problems := !problems - 1;
+                  covered := !covered + #width parts;
+                  weight := !weight + #width parts)
+             | Split inner =>
+                 (Task.protectShared inner;
+                  past := Begin :: !past;
+                  begins := !begins + 1;
+                  toDo := Tree.expand (parts, inner, later);
+                  problems := !problems + length inner - 1))
+        | settle _ = raise Match
 
-      fun listen () =
-        case Link.poll link of
-          NONE => ()
-        | SOME (Best value) => (hear value; listen ())
-        | SOME _ => (wanted := true; listen ())
+      fun close (Answer answer :: earlier, answers) = close (earlier, answer :: answers)
+        | close (earlier, answers) =
+            let val answer = outside join answers
+            in past := tl earlier; begins := !begins - 1; pass (Answer answer) end
 
-      fun tell (trees, leaves, leafTime) =
-        let val began = Clock.now ()
-            fun send trees =
-              Link.report (link, Trees {trees = trees, leaves = leaves, leafTime = leafTime})
+      fun step () =
+        case hd (!toDo) of
+          Parts {problems, ...} => settle (outside visit (hd problems), !toDo)
+        | token as End _ =>
+            if !begins > 0 then close (!past, []) else (ends := !ends + 1; pass token)
+        | Begin => (begins := !begins + 1; pass Begin)
+        | token => pass token
+
+      (* A split may have made something to give. *)
+      fun stepsFrom (count, most) =
+        (step ();
+         if count = most orelse null (!toDo) orelse !wanted > 0 then count
+         else stepsFrom (count + 1, most))
+
+      fun mostToGive () = case !toDo of End _ :: _ => !problems | _ => !problems - 1
+
+      fun giving count =
+        let val (kept, given) = Tree.cut (!toDo, !problems - count)
         in
-          send trees
-          handle failure as Marshal.Unsendable _ =>
-            send [Failure (InternalRuntime.capture failure)];
-          reportTime := Clock.since began
+          (Work.Kept (Work.Anew (List.revAppend (!past, kept)), number)
+           :: (if count = 0 then [] else givenBack given),
+           fn () => (toDo := kept; problems := !problems - count))
         end
 
-      fun run (job as {trees, patience, longest, slowLeaf, leafTime, ...}) =
+      (* It keeps about as much as it has done since the last pause. *)
+      fun pause () =
+        giving (Int.max (0, Int.min (mostToGive (), !problems - within (!covered, !toDo))))
+        before covered := 0
+
+      (* A task that is running may be changing any ref or array that it was given. *)
+      fun share {others, isMidTask} =
         let
-          val began = Clock.now ()
-          val isDeep = List.exists (fn Join _ => true | _ => false) trees
-          val dear = dearPatience * !reportTime
-          val soonest = ref (began + patience)
-          val latest = ref (began + Int.max (longest, dear))
-          val leafTime = getOpt (!ownLeafTime, leafTime)
-          val slowLeaves = ref (leafTime > slowLeaf)
-          val nextPoll = ref began
-          val stepCount = ref (case trees of Leaf _ :: _ => 1 | _ => 0)
-          (* A lone problem that proves to be a leaf has nothing to give back. *)
-          val isLone = case trees of [Problem _] => true | _ => false
-
-          (* To climb out of a deep tree takes as long as it took to come to its first step. *)
-          fun noteDescent () =
-            (soonest := Int.max (!soonest, began + dear + dearPatience * Clock.since began);
-             latest := Int.max (!latest, !soonest);
-             slowLeaves := leafTime > !soonest - began)
-
-          fun isTime beforeSolving =
-            let val now = Clock.now ()
-            in
-              if now >= !nextPoll then (listen (); nextPoll := now + pollInterval) else ();
-              now > !latest orelse
-              !wanted andalso (beforeSolving andalso !slowLeaves orelse now > !soonest)
-            end
-          fun stops {beforeSolving} =
-            (if !stepCount > (if isLone andalso beforeSolving then 1 else 0)
-             then isTime beforeSolving
-             else (if isDeep then noteDescent () else (); false))
-            orelse (stepCount := !stepCount + 1; false)
-
-          val () = (leaves := 0; wanted := #wanted job; Option.app hear (#best job))
-          val () = (InternalFarmPlan.takeShare (#share job); Task.protectShared trees)
-          val trees = advance steps stops trees handle failure => [Failure (Task.failure failure)]
+          val asked = Clock.now ()
+          val gift = giving (Int.min (mostToGive (), if isSearch then !problems
+                                                     else Tree.spare (!toDo, others)))
         in
-          if !leaves = 0 then () else ownLeafTime := SOME (Clock.since began div !leaves);
-          tell (trees, !leaves, getOpt (!ownLeafTime, leafTime))
+          if length (!toDo) + length (!past) > deep then
+            sharedFrom := began + dearPatience * Clock.since asked
+          else ();
+          if asked < !sharedFrom then (sharedFrom := 2 * !sharedFrom - began; NONE)
+          else if isMidTask andalso Task.reachesMutable (#1 gift) then NONE
+          else SOME gift
         end
 
-      fun serve () =
-        (case Link.receive link of
-           Run job => run job
-         | Best value => hear value
-         | Want => ();
-         serve ())
+      fun spare want =
+        if mostToGive () <= 0 orelse Clock.now () < !sharedFrom then NONE else share want
+
+      fun finish failure =
+        done (0, {tokens = !past, begins = !begins, ends = !ends})
+        :: (case failure of
+              NONE => []
+            | SOME failure =>
+                [Work.Failed {position = Tree.position (!toDo), count = 0, failure = failure}])
     in
-      serve ()
+      {steps = fn most => stepsFrom (1, most), isDone = fn () => null (!toDo),
+       spare = spare, finish = finish, pause = pause, longest = #slice terms}
     end
+
+  fun method (steps : ('a, 'b) steps, context : 'v InternalFarmRunner.context)
+      : (('a, 'b) Tree.work, ('a, 'b) Tree.result) InternalFarmRunner.method =
+    {protect = Task.protectShared, begin = begin (steps, context)}
 end

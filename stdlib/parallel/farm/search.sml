@@ -11,8 +11,8 @@ end
 
 structure InternalFarmSearch :> INTERNAL_FARM_SEARCH =
 struct
+  structure Recursion = InternalFarmRecursion
   structure Task = InternalFarmTask
-  structure Tree = InternalFarmTree
 
   (* A value, and the number of each branch on the way to its problem, the last first. *)
   type 'v rank = 'v * int list
@@ -25,7 +25,7 @@ struct
     not (better (rival, value)) andalso List.collate Int.compare (rev path, rev rivalPath) = LESS
 
   fun prepare {branch : 'a -> 'a list, value, bound, better}
-              ({best, offer} : 'v rank Tree.board) =
+              ({best, offer, ...} : 'v rank InternalFarmRunner.context) =
     let
       val expand =
         Task.protect (fn problem =>
@@ -41,37 +41,34 @@ struct
         | hopeful (path, number, (part, bound) :: rest) =
             let val node = {problem = part, path = number :: path, bound = SOME bound}
                 val later = hopeful (path, number + 1, rest)
-            in if isHopeless node then later else SOME node :: later end
+            in if isHopeless node then later else node :: later end
 
-      (* NONE stands for a problem that has been dropped. *)
-      fun split NONE = Tree.Whole NONE
-        | split (SOME (node as {problem, path, bound})) =
-            if isHopeless node then Tree.Whole NONE
-            else
-              case expand problem of
-                (leaf, []) => Tree.Whole (SOME {problem = leaf, path = path, bound = bound})
-              | (_, parts) =>
-                  case hopeful (path, 0, parts) of
-                    [] => Tree.Whole NONE
-                  | nodes => Tree.Parts nodes
+      fun solve (leaf, path) =
+        let val found = evaluate leaf
+        in Option.app (fn (_, value) => offer (value, path)) found; found end
 
-      fun solve NONE = NONE
-        | solve (SOME ({problem, path, ...} : ('a, 'v) node)) =
-            let val found = evaluate problem
-            in Option.app (fn (_, value) => offer (value, path)) found; found end
+      fun visit (node as {problem, path, ...}) =
+        if isHopeless node then Recursion.Solved NONE
+        else
+          case expand problem of
+            (leaf, []) => Recursion.Solved (solve (leaf, path))
+          | (_, parts) =>
+              case hopeful (path, 0, parts) of
+                [] => Recursion.Solved NONE
+              | nodes => Recursion.Split nodes
 
       fun choose (later as SOME (_, value), earlier as SOME (_, rival)) =
             if better (value, rival) then later else earlier
         | choose (later, NONE) = later
         | choose (NONE, earlier) = earlier
     in
-      {split = split, solve = solve, join = foldl choose NONE}
+      {visit = visit, join = foldl choose NONE, isSearch = true}
     end
 
   fun best (search : {branch : 'a -> 'a list, value : 'a -> 'v option, bound : 'a -> 'v,
                       better : 'v * 'v -> bool})
            (problem : 'a) : ('a * 'v) option =
     InternalFarmDivide.run
-      {prepare = prepare search, isBetter = beats (#better search), isSearch = true}
-      (SOME {problem = problem, path = [], bound = NONE})
+      {prepare = prepare search, isBetter = beats (#better search)}
+      {problem = problem, path = [], bound = NONE}
 end

@@ -4,7 +4,7 @@
    copy and the items since, from which another process can come to the same state. *)
 signature INTERNAL_FARM_SERIAL =
 sig
-  (* As InternalFarmLoop.inOrder, and likewise within a scope. *)
+  (* As InternalFarmLoop.start, and likewise within a scope. *)
   val start : ('a -> 'b) -> {take : int -> 'a vector, progress : InternalFarmProgress.t}
               -> 'b vector InternalFarmLoop.results
 end
@@ -12,17 +12,20 @@ end
 structure InternalFarmSerial :> INTERNAL_FARM_SERIAL =
 struct
   structure Blame = InternalFarmBlame
-  structure Chunk = InternalFarmChunk
   structure Clock = InternalFarmClock
   structure Link = InternalFarmLink
+  structure Pace = InternalFarmPace
   structure Plan = InternalFarmPlan
   structure Pool = InternalFarmPool
   structure Task = InternalFarmTask
 
   datatype ('a, 'b) order = Become of ('a -> 'b) * Plan.share | Items of 'a vector
 
+  (* After a failure, the results are of the items before it. *)
+  type 'b chunk = {results : 'b vector, time : int, failure : InternalRuntime.failure option}
+
   (* A State follows the Results that it includes. *)
-  datatype ('a, 'b) report = Results of 'b vector Chunk.report | State of 'a -> 'b | Unsendable
+  datatype ('a, 'b) report = Results of 'b chunk | State of 'a -> 'b | Unsendable
 
   (* The worker sends its state again after this many times as long as that last took. *)
   val checkpointPatience = 50
@@ -36,33 +39,45 @@ struct
         let val began = Clock.now ()
         in
           Link.report (link, State step);
-          due := began + Int.max (Chunk.leastTime, checkpointPatience * Clock.since began)
+          due := began + Int.max (Pace.leastTime, checkpointPatience * Clock.since began)
         end
-        handle Marshal.Unsendable _ => (Link.report (link, Unsendable); due := valOf Int.maxInt)
+        handle Marshal.Unsendable _ => (Link.report (link, Unsendable); due := Clock.never)
 
-      fun run (step, share, items) =
-        Chunk.run {initial = [], finish = Vector.fromList o rev,
-                   step = fn (_, item, results) => Task.snapshot (step item) :: results}
-                  {round = 0, share = share, patience = valOf Int.maxInt, start = 0, items = items}
+      (* Gives whether all went well. *)
+      fun run (step, items) =
+        let
+          val began = Clock.now ()
+          val results = ref []
+          fun tell (results, failure) =
+            (Link.report (link, Results {results = Vector.fromList (rev results), failure = failure,
+                                         time = Clock.since began});
+             not (isSome failure))
+          val failure =
+            (Vector.app (fn item => results := Task.snapshot (step item) :: !results) items; NONE)
+            handle failure => SOME (InternalRuntime.capture failure)
+        in
+          tell (!results, failure)
+          handle failure as Marshal.Unsendable _ =>
+            tell ([], SOME (InternalRuntime.capture failure))
+        end
 
-      fun serve (stage as (step, share)) =
+      fun serve step =
         case Link.receive link of
-          Become stage => serve stage
+          Become (step, share) => (Plan.takeShare share; serve step)
         | Items items =>
-            case Chunk.tell (fn report => Link.report (link, Results report))
-                            (run (step, share, items)) of
-              Chunk.Failed _ => ignoreAll ()
-            | _ => (if Clock.now () >= !due then checkpoint step else (); serve stage)
+            if not (run (step, items)) then ignoreAll ()
+            else (if Clock.now () >= !due then checkpoint step else (); serve step)
       and ignoreAll () = (ignore (Link.receive link); ignoreAll ())
     in
-      serve (fn _ => raise Match, Plan.ownShare ())
+      serve (fn _ => raise Match)
     end
 
   fun start (step : 'a -> 'b) {take : int -> 'a vector, progress : InternalFarmProgress.t}
       : 'b vector InternalFarmLoop.results =
     let
       val plan = Plan.forTasks (SOME 1)
-      val pool = Pool.new (plan, Link.crew work)
+      val crew = Link.crew work
+      val pool = Pool.new (plan, fn _ => crew)
       val state = ref (SOME (Task.snapshot step))  (* NONE once it cannot travel *)
       val answered = ref []           (* chunks since that state, the latest first *)
       val replayed = ref []           (* those of them that a new process has yet to answer *)
@@ -81,7 +96,7 @@ struct
         if !exhausted orelse length (!inFlight) = chunksInFlight orelse !finished < !suspectUntil
         then ()
         else
-          let val items = take (!size)
+          let val items = take (Int.min (!size, InternalFarmLoop.streamChunk))
           in
             if Vector.length items = 0 then exhausted := true
             else (Pool.send (pool, 0, Items items);
@@ -90,14 +105,15 @@ struct
                   feed ())
           end
 
-      fun accept (report as {count, result, ending, ...} : 'b vector Chunk.report) =
+      fun accept ({results, time, failure = raised} : 'b chunk) =
         (if isSome (!state) then answered := hd (!inFlight) :: !answered else ();
          inFlight := tl (!inFlight);
-         finished := !finished + count;
-         size := Chunk.nextSize ({time = Chunk.leastTime, former = !size}, report);
+         finished := !finished + Vector.length results;
+         size := Pace.nextSize {time = Pace.leastTime, former = !size,
+                                count = Vector.length results, taken = time};
          if !finished >= !suspectUntil then blame := Blame.none else ();
-         case ending of Chunk.Failed raised => failure := SOME raised | _ => ();
-         result)
+         failure := raised;
+         SOME results)
 
       fun mourn (death : Blame.death) =
         (blame := Blame.add (!blame, death);
@@ -116,9 +132,9 @@ struct
       fun await () =
         case Pool.receive (pool, InternalFarmProgress.update progress) of
           Pool.Report (_, Results report) =>
-            (case (!replayed, #ending report) of
+            (case (!replayed, #failure report) of
                ([], _) => accept report
-             | (_, Chunk.Failed raised) => InternalRuntime.resume raised
+             | (_, SOME raised) => InternalRuntime.resume raised
              | (items :: later, _) => (answered := items :: !answered; replayed := later; NONE))
         | Pool.Report (_, State step) => (state := SOME step; answered := []; NONE)
         | Pool.Report (_, Unsendable) => (state := NONE; answered := []; NONE)

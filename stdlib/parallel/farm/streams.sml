@@ -18,7 +18,7 @@ sig
   (* A chunk's results travel as a vector: that is the least work for the caller. `step` is given
      the task once it is protected, and the item's position. *)
   val collecting : ('a -> 'b) * (('a -> 'b) -> int * 'item -> 'c)
-                   -> ('item, 'c list, 'c vector) InternalFarmLoop.fold
+                   -> ('item, 'c list, 'c vector) InternalFarmLoop.body
 end
 
 structure InternalFarm :> INTERNAL_FARM =
@@ -32,13 +32,17 @@ struct
   type ('a, 'b) stage = Progress.t * (unit -> 'a option) -> unit -> 'b option
 
   fun collecting (task : 'a -> 'b, step : ('a -> 'b) -> int * 'item -> 'c)
-      : ('item, 'c list, 'c vector) Loop.fold =
-    fn () =>
-      let val task = InternalFarmTask.protect task
-      in
-        {initial = [], step = fn (index, item, results) => step task (index, item) :: results,
-         finish = fn results => Vector.fromList (rev results)}
-      end
+      : ('item, 'c list, 'c vector) Loop.body =
+    let
+      fun fold () =
+        let val task = InternalFarmTask.protect task
+        in
+          {initial = [], step = fn (index, item, results) => step task (index, item) :: results,
+           finish = fn results => Vector.fromList (rev results)}
+        end
+    in
+      {fold = fold, merger = fn () => Vector.concat}
+    end
 
   (* An exception from `next` waits until all before it has been given. *)
   fun stage (start : {take : int -> 'a vector, progress : Progress.t} -> 'b vector Loop.results)
@@ -60,13 +64,12 @@ struct
         give
       end
 
-  fun farmed loop (task : 'a -> 'b) : ('a, 'b) stage =
+  fun farmed order (task : 'a -> 'b) : ('a, 'b) stage =
     stage (fn {take, progress} =>
-      loop (collecting (task, fn task => fn (_, item) => task item))
-           {length = NONE, take = take, finished = ignore, progress = progress})
+      Loop.start (order, collecting (task, fn task => fn (_, item) => task item))
+                 {left = NONE, take = take, finished = ignore, progress = progress})
 
-  fun parallel (task : 'a -> 'b) : ('a, 'b) stage =
-    farmed (fn fold => Loop.inOrder (fold, fn () => Vector.concat)) task
+  fun parallel (task : 'a -> 'b) : ('a, 'b) stage = farmed Loop.InOrder task
 
   fun serial (step : 'a -> 'b) : ('a, 'b) stage = stage (InternalFarmSerial.start step)
 
@@ -87,7 +90,7 @@ struct
   fun stream (task : 'a -> 'b) (ends : ('a, 'b) ends) : unit = pipeline (parallel task) ends
 
   fun streamUnordered (task : 'a -> 'b) (ends : ('a, 'b) ends) : unit =
-    pipeline (farmed Loop.asTheyCome task) ends
+    pipeline (farmed Loop.AsTheyCome task) ends
 
   fun streamShowing (measure : Progress.measure) (task : 'a -> 'b) (ends : ('a, 'b) ends) : unit =
     drain measure (parallel task) ends
