@@ -61,7 +61,7 @@ compare_forall() {
   compare_heat 300 20000
   for name in scan-int scan-real scan-masked scan-segments gather; do
     compare_work "$name" 10000000 5
-    compare_work "$name" 200000 200
+    compare_work "$name" 200000 1000
   done
 
   printf '%-24s%20s%20s\n' '' 'one cell' 'two cells'
