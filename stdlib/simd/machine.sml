@@ -35,8 +35,8 @@ sig
   (* The function must run the statement that it is given, which empties the queue. *)
   val trip : t * effect -> (InternalStatement.t -> 'a) -> 'a
 
-  (* Until the first `wait` or `trip`, which calls `interrupted`, `absorbs` is shown each statement
-     and says whether that has been done already. *)
+  (* `absorbs` is shown each statement, and says whether that has been done already. The watch ends,
+     with a call of `interrupted`, at the first `wait`, `trip` or context of all elements. *)
   type watcher = {absorbs : InternalStatement.t * effect -> bool, interrupted : unit -> unit}
   val watch : t * watcher option -> unit
 
@@ -231,6 +231,7 @@ struct
         if depth < length (!masks) then ()
         else masks := !masks @ [allocate (machine, InternalKind.Bool, [])]
       val mask = if role = Everywhere then NONE else SOME (List.nth (!masks, depth))
+      val () = if role = Everywhere then interrupt machine else ()
       fun leave () = #contexts machine := outer
     in
       #contexts machine := {role = role, mask = mask} :: outer;

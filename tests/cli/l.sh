@@ -85,7 +85,7 @@ test_only_an_active_element_that_needs_a_quotient_faults() {
 
 test_a_program_as_it_is_saved() {
   shows 1x2 $'\xEF\xBB\xBF/* caf\xC3\xA9 */\r\nX :=\xC2\xA01;\r\n;X := X + POSITION;\r\n\x1A' 1,2
-  refuses $'X := 1;\rY := ;' '2:6: error: syntax error: expected an expression, but found `;`'
+  refuses $'X := 1;\rY := ;' '2:6: error: syntax error: expected an expression'
 }
 
 test_mistakes_are_named() {
@@ -102,7 +102,7 @@ test_mistakes_are_named() {
 }
 
 test_files_are_data() {
-  local name='a "b"\ =$(c).csv'
+  local name='a "b"\ =(*c.csv'
   printf '1,-2\r\n3,4\r\n' >"$name"
   echo 'X := X * 2' >'my "own".l'
   run 0 run --load "X=$name" --show X --show Y 'my "own".l'

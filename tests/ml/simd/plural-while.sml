@@ -47,6 +47,13 @@ val () = try (fn _ =>
    Simd.whereElse m (Exp.gt (Simd.get x, 250)) (fn () => Simd.break m, fn () => add (total, 1))))
 (* expect: 251 turns 0 100 200 251 251 | 0 50 100 125 125 *)
 
+val () = try (fn _ => Simd.everywhere m (fn () => add (total, 1)))
+(* expect: 400 turns 0 100 200 300 400 | 400 400 400 400 400 *)
+
+(* Only neighbours that are still in the loop are written. *)
+val () = try (fn _ => add (Simd.neighbour (total, [1]), 1))
+(* expect: 400 turns 0 100 200 300 400 | 0 0 100 200 300 *)
+
 (* A fault comes in its own turn, and one that the body avoids never does. *)
 val quotient = Simd.var (m, Simd.Int)
 val () = try (fn _ => (Simd.set (quotient, 1 div (Simd.get x - 110)); add (total, 1)))
