@@ -23,7 +23,8 @@ Held<FormName> Forms::createShare(NodeId cells) {
 void Forms::keep(const FormName& share, gc::Root value, std::size_t bytes) {
   kept_[share.id()] = std::move(value);
   constexpr std::size_t bytesPerTelling = std::size_t{8} << 20U;
-  if (cell_.self() != 0 || (untoldBytes_ += bytes) < bytesPerTelling) {
+  untoldBytes_ += bytes;
+  if (cell_.self() != 0 || untoldBytes_ < bytesPerTelling) {
     return;
   }
   const frame::Kept news{.bytes = std::exchange(untoldBytes_, 0)};

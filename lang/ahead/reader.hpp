@@ -30,7 +30,7 @@ class Reader {
     std::vector<ir::Atom> values;
   };
 
-  const Piece& load(std::uint32_t piece);
+  const Piece& load(std::uint32_t number);
   void deliver(std::uint32_t piece, std::vector<code::Unit>& units);
 
   std::string_view bytes_;
