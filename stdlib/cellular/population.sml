@@ -200,7 +200,7 @@ struct
 
   fun whole ({grid, count, ...} : t) : Rectangle.t =
     case grid of
-      SOME {rows, cols, ...} => Rectangle.ofSize (rows, cols)
+      SOME {cols, ...} => Rectangle.ofSize (!count div cols, cols)
     | NONE => Rectangle.ofSize (1, !count)
 
   fun served (population : t) ({down, right, ...} : shift) : Rectangle.t =

@@ -143,17 +143,50 @@ struct
       (listed, complete)
     end
 
-  fun feed (tile : t, input : input, line) : Delivery.feed =
-    let
-      val count = Rectangle.area line
-      val (listed, complete) =
-        case #listed input of
-          NONE => (Indices.new 0, false)
-        | SOME rows =>
-            series (rows, #offset (box (#cols tile, 0) line), along (#cols tile, line), count)
+  (* The one position that each node of a line reads, if that is how it is. *)
+  fun singles (rows : Indices.rows, first, step, count) : Indices.t option =
+    let fun span i = Indices.span (rows, first + i * step)
     in
-      {count = count, stride = along (#stride tile, line), shifts = shifts (tile, line) input,
-       listed = listed, complete = complete}
+      if Flat.all (0, count) (fn i => #2 (span i) - #1 (span i) = 1)
+      then SOME (Indices.tabulate (count, fn i => Indices.sub (#items rows, #1 (span i))))
+      else NONE
+    end
+
+  (* How the nodes of a line get an input. *)
+  datatype way = Initial | InPlace of {offset : int, stride : int} | Picked of Indices.t
+               | Delivered of Delivery.feed
+
+  (* Channels that were connected one by one are often regular all the same. *)
+  fun ofSingles positions : way =
+    let
+      val (count, offset) = (Indices.length positions, Indices.sub (positions, 0))
+      val stride = if count > 1 then Indices.sub (positions, 1) - offset else 1
+    in
+      if Flat.all (0, count) (fn i => Indices.sub (positions, i) = offset + i * stride)
+      then InPlace {offset = offset, stride = stride}
+      else Picked positions
+    end
+
+  fun wayOf (tile : t, isSet, input : input, line) : way =
+    let
+      val (count, stride) = (Rectangle.area line, along (#stride tile, line))
+      val shifts = shifts (tile, line) input
+      fun within rows = (rows, #offset (box (#cols tile, 0) line), along (#cols tile, line), count)
+      val rows = Option.map within (#listed input)
+      fun general () =
+        let val (listed, complete) = case rows of SOME rows => series rows
+                                                | NONE => (Indices.new 0, false)
+        in
+          case (shifts, Indices.length listed, isSet) of
+            ([], 0, _) => Initial
+          | ([shift], 0, false) => InPlace {offset = shift, stride = stride}
+          | _ => Delivered {count = count, stride = stride, shifts = shifts, listed = listed,
+                            complete = complete}
+        end
+    in
+      case if isSet orelse not (null shifts) then NONE else Option.mapPartial singles rows of
+        SOME positions => ofSingles positions
+      | NONE => general ()
     end
 
   type supply = {window : Port.window, fill : (unit -> unit) option}
@@ -163,23 +196,29 @@ struct
       : rectangle -> supply vector =
     let
       val stage = #new reading (Int.min (longestLine, Int.max (#rows tile, #cols tile)))
-      fun spread stride count = Column.Box {offset = 0, stride = stride, rows = count, cols = 1}
-      fun supply (feed as {count, stride, shifts, listed, complete}) set : supply =
+      fun supply (way, count) set : supply =
         let
           val pool = pool (pools, set, #pool input)
           fun window (column, offset, stride) =
             {column = column, offset = offset, stride = stride, count = count}
-          fun fill () =
-            (if complete orelse not (null shifts) then ()
-             else #move reading ((valOf initial, spread 0 count), (stage, spread 1 count));
-             deliver {pool = pool, feed = feed, stage = stage})
+          fun staged fill = {window = window (stage, 0, 1), fill = SOME fill}
+          fun spread stride = Column.Box {offset = 0, stride = stride, rows = count, cols = 1}
+          fun prime ({complete, shifts, ...} : Delivery.feed) =
+            if complete orelse not (null shifts) then ()
+            else #move reading ((valOf initial, spread 0), (stage, spread 1))
         in
-          case (shifts, Indices.length listed, manner = Port.Set) of
-            ([], 0, _) => {window = window (valOf initial, 0, 0), fill = NONE}
-          | ([shift], 0, false) => {window = window (pool, shift, stride), fill = NONE}
-          | _ => {window = window (stage, 0, 1), fill = SOME fill}
+          case way of
+            Initial => {window = window (valOf initial, 0, 0), fill = NONE}
+          | InPlace {offset, stride} => {window = window (pool, offset, stride), fill = NONE}
+          | Picked positions =>
+              staged (fn () =>
+                #move reading ((pool, Column.Picks positions), (stage, Column.run (0, count))))
+          | Delivered feed =>
+              staged (fn () => (prime feed; deliver {pool = pool, feed = feed, stage = stage}))
         end
     in
-      fn line => Vector.tabulate (2, supply (feed (tile, input, line)))
+      fn line =>
+        Vector.tabulate (2, supply (wayOf (tile, manner = Port.Set, input, line),
+                                    Rectangle.area line))
     end
 end
