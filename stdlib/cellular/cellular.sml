@@ -5,7 +5,7 @@ struct
 
   open InternalCellularColumn InternalCellularPort InternalCellularNodeType
   open InternalCellularFunctionStep InternalCellularFormula InternalCellularNetwork
-  open InternalCellularExport InternalCellularMachine
+  open InternalCellularChannels InternalCellularExport InternalCellularMachine
 
   type self = int
   type network = Network.t

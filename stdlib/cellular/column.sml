@@ -28,6 +28,9 @@ sig
   val packed : piece -> piece
   val pack : storage -> t * piece -> t
 
+  (* The elements of a box from `first` up to `stop`, of which there is one or more, likewise. *)
+  val extract : storage -> t * box -> int * int -> t
+
   (* Whether a ref or an array is reached from a column. *)
   val reachesMutable : storage -> t * piece -> bool
 
@@ -54,10 +57,14 @@ struct
   exception Refused of string
   fun refuse (words : string list) : 'a = raise Refused (concat words)
 
-  type identity = {token : exn, accepts : exn -> bool}
+  datatype identity = Standard of Kind.t | Made of {token : exn, accepts : exn -> bool}
+
   fun identity () : identity =
-    let exception Token in {token = Token, accepts = fn Token => true | _ => false} end
-  fun same (one : identity, other : identity) : bool = #accepts one (#token other)
+    let exception Token in Made {token = Token, accepts = fn Token => true | _ => false} end
+
+  fun same (Standard one : identity, Standard other : identity) : bool = one = other
+    | same (Made one, Made other) = #accepts one (#token other)
+    | same _ = false
 
   type t = Buffer.t
   type box = {offset : int, stride : int, rows : int, cols : int}
@@ -84,6 +91,19 @@ struct
   fun pack ({new, move, ...} : storage) (source as (_, piece) : t * piece) : t =
     let val column = new (size piece)
     in move (source, (column, packed piece)); column end
+
+  fun extract ({new, move, ...} : storage) (column : t, box : box) (first : int, stop : int) : t =
+    let
+      val into = new (stop - first)
+      fun from n =
+        let val count = Int.min (stop - n, #cols box - n mod #cols box)
+        in
+          move ((column, run (position (Box box) n, count)), (into, run (n - first, count)));
+          if n + count < stop then from (n + count) else into
+        end
+    in
+      from first
+    end
 
   fun reachesMutable (storage : storage) (source : t * piece) : bool =
     not (isSome (#kind storage)) andalso
@@ -139,7 +159,7 @@ struct
     mover (8, fn (from, i, into, j) => store (into, j, load (from, i) : Word64.word)) pieces
 
   fun flat (name, kind, move) : storage =
-    {name = name, identity = identity (), kind = SOME kind, move = move,
+    {name = name, identity = Standard kind, kind = SOME kind, move = move,
      new = fn count => Buffer.new (kind, count)}
 
   val Bool : bool sort =
@@ -147,8 +167,8 @@ struct
      access = Narrow {get = Buffer.bool, set = Buffer.setBool}}
   val Int32 : Int32.int sort =
     {storage = flat ("int32", Kind.Int32, moveHalves),
-     access = Narrow {get = InternalExp.read InternalExp.Int32,
-                      set = InternalExp.write InternalExp.Int32}}
+     access = Narrow {get = fn place => InternalExp.read InternalExp.Int32 place,
+                      set = fn place => InternalExp.write InternalExp.Int32 place}}
   val Int : int sort = {storage = flat ("int", Kind.Int, moveWords), access = Direct}
   val Real : real sort = {storage = flat ("real", Kind.Real, moveWords), access = Direct}
   val Real32 : Real32.real sort =

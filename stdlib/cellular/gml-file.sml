@@ -30,8 +30,8 @@ sig
   val incoming : item -> item list
   val outgoing : item -> item list
 
-  (* For the key inchannel or outchannel: `N int 1000` in a node, and `N 3` in an edge. *)
-  type mention = {line : int, port : string, sort : string option, number : int option}
+  (* For the key inchannel or outchannel. *)
+  type mention = InternalGmlParser.mention
   val mentions : item * string -> mention list
 end
 
@@ -39,126 +39,14 @@ structure InternalGmlFile :> INTERNAL_GML_FILE =
 struct
   structure Flat = InternalFlat
   structure Indices = InternalIndices
+  structure Parser = InternalGmlParser
   structure Scanner = InternalGmlScanner
 
-  (* `at` is the position of its list. `insides` has the position and line after each inner graph. *)
-  type node = {at : int, line : int, id : string, parent : int option, insides : (int * int) list}
+  type node = Parser.node
+  type mention = Parser.mention
   type t = {name : string, scanner : Scanner.t, nodes : node vector, edgesAt : int vector,
             lines : int vector, sources : Indices.t, targets : Indices.t, oneWay : Word8Array.array,
             incoming : Indices.rows option ref, outgoing : Indices.rows option ref}
-
-  fun isChannel (scanner, key) =
-    Scanner.is (scanner, key, "inchannel") orelse Scanner.is (scanner, key, "outchannel")
-
-  type mention = {line : int, port : string, sort : string option, number : int option}
-
-  fun mention (scanner, inNode) : mention =
-    let
-      val port = Scanner.text scanner
-      val line = Scanner.line scanner
-      val sort = if inNode then SOME (Scanner.text scanner) else NONE
-      val number = if Scanner.atDigit scanner then SOME (Scanner.peekNumber scanner) else NONE
-    in
-      if number = SOME ~1 then Scanner.fail (scanner, line) ["`", Scanner.text scanner, "` is no index or width"]
-      else if isSome number then Scanner.skipValue scanner
-      else ();
-      {line = line, port = port, sort = sort, number = number}
-    end
-
-  fun skip (scanner, key, inNode) =
-    if isChannel (scanner, key) then ignore (mention (scanner, inNode))
-    else if Scanner.is (scanner, key, "id") then Scanner.skipId scanner
-    else if not inNode andalso (Scanner.is (scanner, key, "source") orelse Scanner.is (scanner, key, "target"))
-    then Scanner.skipId scanner
-    else Scanner.skipValue scanner
-
-  fun truth scanner =
-    case Scanner.text scanner of
-      "1" => true
-    | "0" => false
-    | other => Scanner.fail (scanner, Scanner.line scanner) ["`directed` is 0 or 1, not `", other, "`"]
-
-  (* What one pass finds. An edge's ends are still positions in the text, and its way is 0 or 1 if it
-     says so itself, or else 2 plus the number of its graph. *)
-  fun parse scanner =
-    let
-      val nodes = DynamicArray.array (16, NONE)
-      val (edgesAt, lines, ways) = (Flat.buffer (), Flat.buffer (), Flat.buffer ())
-      val (sources, targets, graphs) = (Flat.buffer (), Flat.buffer (), Flat.buffer ())
-      fun is (key, name) = Scanner.is (scanner, key, name)
-      fun fail line = Scanner.fail (scanner, line)
-
-      fun edge graph =
-        let
-          val (at, line) = (Scanner.position scanner, Scanner.line scanner)
-          val (source, target, way) = (ref ~1, ref ~1, ref (2 + graph))
-          fun mark (place, what) =
-            if !place >= 0 then fail line ["this edge has two ", what, "s"]
-            else (place := Scanner.position scanner; Scanner.skipId scanner)
-        in
-          Scanner.list scanner (fn key =>
-            if is (key, "source") then mark (source, "source")
-            else if is (key, "target") then mark (target, "target")
-            else if is (key, "directed") then way := (if truth scanner then 1 else 0)
-            else (if isChannel (scanner, key) then way := 1 else (); skip (scanner, key, false)));
-          if !source < 0 then fail line ["this edge has no source"]
-          else if !target < 0 then fail line ["this edge has no target"]
-          else (Flat.push (edgesAt, at); Flat.push (lines, line); Flat.push (ways, !way);
-                Flat.push (sources, !source); Flat.push (targets, !target))
-        end
-
-      fun node (parent, directed) =
-        let
-          val (at, line) = (Scanner.position scanner, Scanner.line scanner)
-          val (number, id, insides) = (DynamicArray.bound nodes + 1, ref NONE, ref [])
-        in
-          DynamicArray.update (nodes, number, NONE);
-          Scanner.list scanner (fn key =>
-            if is (key, "id") then
-              if isSome (!id) then fail line ["this node has two ids"] else id := SOME (Scanner.id scanner)
-            else if is (key, "graph") andalso Scanner.atList scanner then
-              (graph (SOME number, directed);
-               insides := !insides @ [(Scanner.position scanner, Scanner.line scanner)])
-            else skip (scanner, key, true));
-          case !id of
-            SOME id => DynamicArray.update (nodes, number, SOME {at = at, line = line, id = id, parent = parent, insides = !insides})
-          | NONE => fail line ["this node has no id"]
-        end
-
-      and graph (parent, outer) =
-        let
-          val (number, own) = (Flat.count graphs, ref NONE)
-          fun directed () = case !own of SOME said => said | NONE => outer ()
-        in
-          Flat.push (graphs, directed);
-          Scanner.list scanner (fn key =>
-            if is (key, "edge") then edge number
-            else if is (key, "node") then node (parent, directed)
-            else if is (key, "directed") then own := SOME (truth scanner)
-            else other key)
-        end
-
-      and other key =
-        if is (key, "Creator") andalso not (Scanner.atList scanner) then
-          if Scanner.text scanner = "Gephi" then Scanner.expectGephi scanner else ()
-        else
-          (if List.exists (fn name => is (key, name)) ["Node", "NODE", "Edge", "EDGE", "Directed", "DIRECTED"]
-           then fail (Scanner.line scanner) ["the keys node, edge and directed are in lower case"]
-           else Scanner.skipValue scanner)
-    in
-      Scanner.top scanner (fn key =>
-        if is (key, "graph") then
-          if Flat.count graphs = 0 then graph (NONE, fn () => false)
-          else fail (Scanner.line scanner) ["the file has a second graph"]
-        else if is (key, "node") orelse is (key, "edge") then
-          fail (Scanner.line scanner) ["this node or edge is outside `graph [ ... ]`"]
-        else other key);
-      if Flat.count graphs = 0 then fail 1 ["the file has no `graph [ ... ]`"] else ();
-      {nodes = Vector.tabulate (DynamicArray.bound nodes + 1, fn i => valOf (DynamicArray.sub (nodes, i))),
-       edgesAt = Flat.contents edgesAt, lines = Flat.contents lines, ways = Flat.contents ways,
-       sources = Flat.contents sources, targets = Flat.contents targets,
-       directed = Vector.map (fn directed => directed ()) (Flat.contents graphs)}
-    end
 
   (* Finds the node whose id is at a position. Most files count their nodes, and need no table. *)
   fun finder (scanner, nodes : node vector) : int * int -> int =
@@ -193,7 +81,7 @@ struct
       val stream = TextIO.openIn name
       val text = TextIO.inputAll stream handle failure => (TextIO.closeIn stream; raise failure)
       val scanner = (TextIO.closeIn stream; Scanner.new {file = name, text = text})
-      val {nodes, edgesAt, lines, ways, sources, targets, directed} = parse scanner
+      val {nodes, edgesAt, lines, ways, sources, targets, directed} = Parser.parse scanner
       val find = finder (scanner, nodes)
       fun resolve places =
         Indices.tabulate (Vector.length places, fn edge => find (Vector.sub (places, edge), Vector.sub (lines, edge)))
@@ -247,15 +135,15 @@ struct
         then found := take (scanner, inNode) :: !found
         else if inNode andalso Scanner.is (scanner, key, "graph") andalso Scanner.atList scanner
         then passGraph ()
-        else skip (scanner, key, inNode));
+        else Parser.skip (scanner, key, inNode));
       rev (!found)
     end
 
-  fun mentions (item : item, key : string) : mention list = values (item, key, mention)
+  fun mentions (item : item, key : string) : mention list = values (item, key, Parser.mention)
 
   fun text (item : item, key : string) : string option =
     let fun take (scanner, inNode) =
-          if key = "inchannel" orelse key = "outchannel" then #port (mention (scanner, inNode))
+          if key = "inchannel" orelse key = "outchannel" then #port (Parser.mention (scanner, inNode))
           else if key = "id" orelse not inNode andalso (key = "source" orelse key = "target") then Scanner.id scanner
           else Scanner.text scanner
     in Option.map #1 (List.getItem (values (item, key, take))) end

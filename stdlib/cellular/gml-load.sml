@@ -19,6 +19,7 @@ end
 
 structure InternalGmlLoad :> INTERNAL_GML_LOAD =
 struct
+  structure Channels = InternalCellularChannels
   structure Column = InternalCellularColumn
   structure File = InternalGmlFile
   structure Flat = InternalFlat
@@ -58,9 +59,9 @@ struct
             ["node ", File.id (File.Node (file, number)), " is inside another, which takes Gml.load"]
         else ignore (place (network, file, number))
       val () = Flat.for (0, File.nodes file) add
-      val group = {span = added (), coding = #coding nodeType}
+      val group = Network.typed (nodeType, added ())
     in
-      Network.connectAll ((group, output), (group, input)) (fn channel =>
+      Channels.connectAll ((group, output), (group, input)) (fn channel =>
         File.appArcs file (fn (_, source, target) => channel (source, target)));
       group
     end
@@ -163,7 +164,7 @@ struct
       val (output, input) = (endOf (file, item, outputs, from), endOf (file, item, inputs, to))
       val period = getOpt (setting (item, "period", 1), #period (Vector.sub (#outlets (#all (portsOf from)), output)))
     in
-      Network.join ((from, output, period), (to, input)) handle Column.Refused why => File.fail item [why]
+      Channels.join ((from, output, period), (to, input)) handle Column.Refused why => File.fail item [why]
     end
 
   fun checkNames [] = ()
@@ -189,8 +190,8 @@ struct
       map (fn (identity, added) => (identity, added ())) watches
     end
 
-  fun nodes (loaded : loaded, {untyped, coding} : 's nodeType) : 's group =
+  fun nodes (loaded : loaded, nodeType as {untyped, ...} : 's nodeType) : 's group =
     case List.find (fn (identity, _) => Column.same (identity, #identity untyped)) loaded of
-      SOME (_, span) => {span = span, coding = coding}
+      SOME (_, span) => Network.typed (nodeType, span)
     | NONE => Column.refuse ["the file was not loaded with the type ", #name untyped]
 end

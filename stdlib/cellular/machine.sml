@@ -24,18 +24,74 @@ struct
   structure Network = InternalCellularNetwork
   structure NodeType = InternalCellularNodeType
   structure Part = InternalCellularPart
+  structure Pictures = InternalCellularPictures
   structure Runtime = InternalRuntime
 
   type 's group = 's Network.group
 
   (* `populations` has the type and the size of each. *)
   type t = {name : Runtime.name, cells : int, network : Column.identity,
-            populations : (Column.identity * int) vector}
+            populations : (Column.identity * int) vector, pictures : Pictures.t list}
 
   (* A share is a name under which each cell keeps one value (cellrt/forms.hpp). *)
   val newShare = _prim "share_new" : int -> Runtime.name
   val keep = _prim "share_keep" : Runtime.name * Part.t Runtime.box * int -> unit
   val kept = _prim "share_kept" : Runtime.name -> Part.t Runtime.box
+
+  fun visit ({name, cells, ...} : t) (work : Ranks.t * Part.t -> 'r) : 'r list =
+    let
+      fun enter rank () =
+        case kept name of
+          Runtime.Box part => (Part.check part; work (rank, part))
+        | Runtime.Empty => raise Process.Lost (Ranks.id rank)
+    in
+      InternalRanks.mapOnCells enter (List.tabulate (cells, ignore))
+    end
+
+  (* Some nodes are the number of a population, the first of them there, and their count. *)
+  fun rangeOf ({network, populations, ...} : t, {span, ...} : 's group) =
+    let val {population = {number, ...}, first, count, ...} = span
+    in
+      if Column.same (Network.identity (#network span), network)
+         andalso number < Vector.length populations
+         andalso first + count <= #2 (Vector.sub (populations, number))
+      then (number, first, count)
+      else Column.refuse ["these nodes were not in the network when this machine was started"]
+    end
+
+  (* Applies a function, on its cell, to each tile that has some of the nodes, their places there,
+     and what gives their numbers among those asked for. *)
+  fun survey (machine : t, (number, first, count))
+             (work : Part.tile * (int * int) * (unit -> Indices.t) -> 'r) : 'r list =
+    let
+      fun ofTile (tile as {population, node, count = places, ...} : Part.tile) =
+        let
+          fun below limit = Flat.last (places + 1) (fn n => node (n - 1) < limit)
+          val (low, high) = (below first, below (first + count))
+          fun nodes () = Indices.tabulate (high - low, fn i => node (low + i) - first)
+        in
+          if population = number andalso low < high then SOME (work (tile, (low, high), nodes))
+          else NONE
+        end
+    in
+      List.concat (visit machine (List.mapPartial ofTile o Part.tiles o #2))
+    end
+
+  fun gather (machine, range as (_, _, count), storages : Column.storage list, select) =
+    let
+      val found = survey (machine, range) (fn (tile, places, nodes) => (nodes (), select tile places))
+      val columns = map (fn {new, ...} => new count) storages
+      fun store nodes (({move, ...} : Column.storage, into), column) =
+        move ((column, Column.run (0, Indices.length nodes)), (into, Column.Picks nodes))
+    in
+      app (fn (nodes, own) => ListPair.app (store nodes) (ListPair.zip (storages, columns), own)) found;
+      columns
+    end
+
+  fun redraw (machine : t) =
+    app (fn picture as {population, count, storages, columns, ...} =>
+           Pictures.show (picture, gather (machine, (population, 0, count), storages, columns)))
+        (#pictures machine)
 
   fun start (network : Network.t) : t =
     let
@@ -49,19 +105,12 @@ struct
       fun settle rank plan =
         let val (part, bytes) = Part.new (rank, topic) (nodeTypes, storages) plan
         in keep (name, Runtime.Box part, bytes * cells) end
+      val machine = {name = name, cells = cells, network = Network.identity network,
+                     populations = sizes, pictures = Pictures.new populations}
     in
       ignore (InternalRanks.mapOnCells settle parts);
-      {name = name, cells = cells, network = Network.identity network, populations = sizes}
-    end
-
-  fun visit ({name, cells, ...} : t) (work : Ranks.t * Part.t -> 'r) : 'r list =
-    let
-      fun enter rank () =
-        case kept name of
-          Runtime.Box part => (Part.check part; work (rank, part))
-        | Runtime.Empty => raise Process.Lost (Ranks.id rank)
-    in
-      InternalRanks.mapOnCells enter (List.tabulate (cells, ignore))
+      redraw machine;
+      machine
     end
 
   fun run (machine : t, supersteps : int) : unit =
@@ -70,7 +119,7 @@ struct
       fun work (rank, part) =
         Part.using part (fn () => Flat.for (0, supersteps) (fn _ => Part.superstep (rank, topic) part))
     in
-      if supersteps < 0 then raise Size else ignore (visit machine work)
+      if supersteps < 0 then raise Size else (ignore (visit machine work); redraw machine)
     end
 
   (* States are taken out of a tile this many at a time. *)
@@ -120,40 +169,12 @@ struct
         end
     in
       app check conditions;
-      if limit < 0 then raise Size else hd (visit machine work)
+      if limit < 0 then raise Size else hd (visit machine work) before redraw machine
     end
 
-  (* Applies a function, on its cell, to each tile that has nodes of the group, and their places.
-     It is also given the number of the group's first node. *)
-  fun survey (machine : t, {span = {network, population = {number, ...}, first, count}, ...} : 's group)
-             (work : Part.tile * (int * int) * int -> 'r) : 'r list =
-    let
-      fun ofTile (tile as {population, node, count = places, ...} : Part.tile) =
-        let fun below limit = Flat.last (places + 1) (fn n => node (n - 1) < limit)
-            val (low, high) = (below first, below (first + count))
-        in if population = number andalso low < high then SOME (work (tile, (low, high), first)) else NONE
-        end
-      val {populations, ...} = machine
-    in
-      if Column.same (Network.identity network, #network machine) andalso number < Vector.length populations
-         andalso first + count <= #2 (Vector.sub (populations, number))
-      then List.concat (visit machine (List.mapPartial ofTile o Part.tiles o #2))
-      else Column.refuse ["these nodes were not in the network when this machine was started"]
-    end
-
-  fun nodesOf ({node, ...} : Part.tile, (low, high), first) =
-    Indices.tabulate (high - low, fn i => node (low + i) - first)
-
-  fun states (machine : t, group as {span = {count, ...}, coding = {storages, get, ...}} : 's group) : 's vector =
-    let
-      val found = survey (machine, group) (fn query as (tile, places, _) => (nodesOf query, #states tile places))
-      val columns = map (fn {new, ...} => new count) storages
-      fun store nodes (({move, ...} : Column.storage, into), column) =
-        move ((column, Column.run (0, Indices.length nodes)), (into, Column.Picks nodes))
-    in
-      app (fn (nodes, own) => ListPair.app (store nodes) (ListPair.zip (storages, columns), own)) found;
-      Vector.tabulate (count, get columns)
-    end
+  fun states (machine : t, group as {coding = {storages, get, ...}, ...} : 's group) : 's vector =
+    Vector.tabulate (Network.size group,
+                     get (gather (machine, rangeOf (machine, group), storages, #states)))
 
   fun total (machine : t, group as {coding = {get, ...}, ...} : 's group, measure : 's -> int) : int =
     let
@@ -168,14 +189,15 @@ struct
           !sum
         end
     in
-      foldl op + 0 (survey (machine, group) ofTile)
+      foldl op + 0 (survey (machine, rangeOf (machine, group)) ofTile)
     end
 
   fun cells (machine : t, group : 's group) : int vector =
     let val found = Array.array (Network.size group, 0)
     in
       app (fn (cell, nodes) => Indices.app (fn node => Array.update (found, node, cell)) nodes)
-          (survey (machine, group) (fn query => (valOf (Cell.self ()), nodesOf query)));
+          (survey (machine, rangeOf (machine, group))
+                  (fn (_, _, nodes) => (valOf (Cell.self ()), nodes ())));
       Array.vector found
     end
 end

@@ -12,7 +12,10 @@ sig
 
   (* Nodes of one population. A single node is a span too. *)
   type span = {network : t, population : population, first : int, count : int}
-  type 's group = {span : span, coding : 's InternalCellularNodeType.coding}
+
+  (* `arrays` is for the debugger. *)
+  type 's group = {span : span, coding : 's InternalCellularNodeType.coding, arrays : InternalArray.t list ref}
+  val typed : 's nodeType * span -> 's group
 
   val place : t * 's nodeType * 's * InternalCellularPopulation.origin option -> span
   val add : t * 's nodeType * 's -> 's group
@@ -27,16 +30,11 @@ sig
   val at : 's group * int * int -> 's group
   val within : span -> t
 
-  (* A channel between two slots, with its period. *)
-  val join : (span * int * int) * (span * int) -> unit
+  val gridOf : span -> InternalCellularPopulation.grid
+  val same : t * t -> bool
 
-  val connect : ('s group * 'a InternalCellularPort.output)
-                * ('t group * ('a, 'r) InternalCellularPort.input) -> unit
-  val connectAll : ('s group * 'a InternalCellularPort.output)
-                   * ('t group * ('a, 'r) InternalCellularPort.input)
-                   -> ((int * int -> unit) -> unit) -> unit
-  val connectGrids : ('s group * 'a InternalCellularPort.output)
-                     * ('t group * ('a, 'r) InternalCellularPort.input) -> int * int -> unit
+  (* The number of the tap for an output's slot and a period. *)
+  val tapOf : span * int * int -> int
 
   val pin : span * int -> unit
   val weigh : span * int -> unit
@@ -48,7 +46,6 @@ struct
   structure Flat = InternalFlat
   structure NodeType = InternalCellularNodeType
   structure Population = InternalCellularPopulation
-  structure Port = InternalCellularPort
 
   type population = Population.t
   type 's nodeType = 's NodeType.typed
@@ -68,7 +65,10 @@ struct
   fun taps (network : t) : Population.tap vector = Flat.contents (#taps (#whole network))
 
   type span = {network : t, population : population, first : int, count : int}
-  type 's group = {span : span, coding : 's NodeType.coding}
+  type 's group = {span : span, coding : 's NodeType.coding, arrays : InternalArray.t list ref}
+
+  fun typed (nodeType : 's nodeType, span : span) : 's group =
+    {span = span, coding = #coding nodeType, arrays = #arrays (#population span)}
 
   fun found ({whole = {populations, ...}, ...} : t, nodeType, grid) =
     let val population = Population.new (Flat.count populations, nodeType, grid)
@@ -113,23 +113,23 @@ struct
     extend (network, looseOf (network, untyped), coding, 1, origin) (fn store => store (0, state))
 
   fun add (network : t, nodeType : 's nodeType, state : 's) : 's group =
-    {span = place (network, nodeType, state, NONE), coding = #coding nodeType}
+    typed (nodeType, place (network, nodeType, state, NONE))
 
-  fun group (network : t, {untyped, coding} : 's nodeType, count : int, state : int -> 's) : 's group =
-    {span = extend (network, looseOf (network, untyped), coding, count, NONE)
-                   (fn store => Flat.for (0, count) (fn i => store (i, state i))),
-     coding = coding}
+  fun group (network : t, nodeType as {untyped, coding} : 's nodeType, count : int,
+             state : int -> 's) : 's group =
+    typed (nodeType, extend (network, looseOf (network, untyped), coding, count, NONE)
+                            (fn store => Flat.for (0, count) (fn i => store (i, state i))))
 
-  fun grid (network : t, {untyped, coding} : 's nodeType, grid as {rows, cols, ...} : Population.grid,
-            state : int * int -> 's) : 's group =
+  fun grid (network : t, nodeType as {untyped, coding} : 's nodeType,
+            grid as {rows, cols, ...} : Population.grid, state : int * int -> 's) : 's group =
     let
       val () = if rows < 1 orelse cols < 1 then raise Size else app checkCount [rows, cols]
       fun fill store =
         Flat.for (0, rows) (fn row =>
           Flat.for (0, cols) (fn col => store (row * cols + col, state (row, col))))
     in
-      {span = extend (network, found (network, untyped, SOME grid), coding, rows * cols, NONE) fill,
-       coding = coding}
+      typed (nodeType,
+             extend (network, found (network, untyped, SOME grid), coding, rows * cols, NONE) fill)
     end
 
   fun watch (network : t, nodeType : NodeType.t) : unit -> span =
@@ -142,10 +142,10 @@ struct
 
   fun size (group : 's group) : int = #count (#span group)
 
-  fun node ({span = {network, population, first, count}, coding} : 's group, i : int) : 's group =
+  fun node ({span = {network, population, first, count}, coding, arrays} : 's group, i : int) : 's group =
     if i < 0 orelse i >= count then raise Subscript
     else {span = {network = network, population = population, first = first + i, count = 1},
-          coding = coding}
+          coding = coding, arrays = arrays}
 
   fun gridOf ({population, count, ...} : span) : Population.grid =
     case #grid population of
@@ -163,45 +163,7 @@ struct
   fun within ({network, population, first, ...} : span) : t =
     {whole = #whole network, parent = SOME (#number population, first)}
 
-  fun describe ({population, first, count, ...} : span) : string =
-    if count = 1 then Population.describe (population, first)
-    else "the type " ^ #name (#nodeType population)
-
-  fun slotOf (find, direction) (span : span, port) =
-    case find (#ports (#nodeType (#population span)), port) of
-      SOME slot => slot
-    | NONE => Column.refuse [describe span, " has no ", direction, " ", Port.describe port]
-
-  fun slots (({span = from, ...} : 's group, output), ({span = to, ...} : 't group, input)) =
-    let val {port, period} = Port.outletOf output
-    in
-      ((from, slotOf (NodeType.outlet, "output") (from, port), period),
-       (to, slotOf (NodeType.inlet, "input") (to, #port (Port.inletOf input))))
-    end
-
-  fun checkSorts ((from : span, output, _), (to : span, input)) =
-    let
-      fun portsOf (span : span) = #all (#ports (#nodeType (#population span)))
-      val giver = #port (Vector.sub (#outlets (portsOf from), output))
-      val taker = #port (Vector.sub (#inlets (portsOf to), input))
-      val (given, taken) = (#storage giver, #storage taker)
-    in
-      if #loose (#whole (#network from)) <> #loose (#whole (#network to)) then
-        Column.refuse [describe from, " and ", describe to, " are in different networks"]
-      else if Column.same (#identity given, #identity taken) then ()
-      else Column.refuse ["the output ", Port.describe giver, " of ", describe from, " gives ",
-                          #name given, ", but the input ", Port.describe taker, " of ", describe to,
-                          " takes ", if #name given = #name taken then "another " else "", #name taken]
-    end
-
-  fun checkWalls (one : population, i, other : population, j) =
-    let val (outer, others) = (#parent (Population.segment (one, i)), #parent (Population.segment (other, j)))
-    in
-      if outer = others orelse outer = SOME (#number other, j) orelse others = SOME (#number one, i)
-      then ()
-      else Column.refuse ["the channel from ", Population.describe (one, i), " to ",
-                          Population.describe (other, j), " crosses the wall of an aggregate"]
-    end
+  fun same (one : t, other : t) : bool = #loose (#whole one) = #loose (#whole other)
 
   fun tapOf ({network, population = {number, taps, ...}, ...} : span, slot, period) : int =
     case List.find (fn (known, _) => known = period) (Array.sub (taps, slot)) of
@@ -213,65 +175,6 @@ struct
           Flat.push (all, {population = number, slot = slot, period = period});
           Flat.count all - 1
         end
-
-  fun logOf ({population, ...} : span, slot) = Vector.sub (#logs population, slot)
-
-  fun join (ends as (giver as (from, _, _), taker as (to, _)) : (span * int * int) * (span * int)) : unit =
-    (checkSorts ends;
-     checkWalls (#population from, #first from, #population to, #first to);
-     Population.record (logOf taker, #first to, tapOf giver, #first from))
-
-  fun parentOfAll ({population, first, count, ...} : span) =
-    if count = 0 then NONE else Population.commonParent (population, first, count)
-
-  fun joiner (ends as (giver as (from : span, _, _), taker as (to : span, _))) : int * int -> unit =
-    let
-      val () = checkSorts ends
-      val (log, tap) = (logOf taker, tapOf giver)
-      val parent = parentOfAll from
-      val areSiblings = isSome parent andalso parent = parentOfAll to
-    in
-      fn (i, j) =>
-        if not (InternalUnsafe.below (i, #count from) andalso InternalUnsafe.below (j, #count to))
-        then raise Subscript
-        else
-          (if areSiblings then ()
-           else checkWalls (#population from, #first from + i, #population to, #first to + j);
-           Population.record (log, #first to + j, tap, #first from + i))
-    end
-
-  fun connect ends : unit = join (slots ends)
-  fun connectAll ends (each : (int * int -> unit) -> unit) : unit = each (joiner (slots ends))
-
-  fun connectGrids ends (down : int, right : int) : unit =
-    let
-      val ends as ((from, output, period), (to, input)) = slots ends
-      val (given, grid as {rows, cols, wrap}) = (gridOf from, gridOf to)
-      val () = if #rows given = rows andalso #cols given = cols then ()
-               else Column.refuse ["the grids of ", describe from, " and ", describe to, " differ in shape"]
-      val (source, target) = (#population from, #population to)
-
-      (* The shortest way round keeps the margins narrow. *)
-      fun shortest (wraps, by, extent) =
-        if wraps then (by mod extent + extent div 2) mod extent - extent div 2 else by
-      val shift = {tap = {population = #number source, slot = output, period = period},
-                   down = shortest (wrap = Population.Torus, down, rows),
-                   right = shortest (wrap <> Population.Plane, right, cols)}
-      val served = Population.served target shift
-      val isPassage = output >= Vector.length (#outlets (#face (#nodeType source)))
-                      orelse input >= Vector.length (#inlets (#face (#nodeType target)))
-    in
-      checkSorts ends;
-      app (fn node => checkWalls (source, node, target, node)) [0, rows * cols - 1];
-      if #rows served <= 0 orelse #cols served <= 0 then ()
-      else if isPassage then
-        let val link = joiner ends
-        in
-          InternalCellularRectangle.appRows (served, cols) (fn row =>
-            Flat.for row (fn node => link (Population.source (grid, shift, node), node)))
-        end
-      else Array.update (#shifts target, input, Array.sub (#shifts target, input) @ [shift])
-    end
 
   fun note settings ({first, count, ...} : span, value) =
     settings := {first = first, count = count, value = value} :: !settings

@@ -15,9 +15,10 @@ sig
   val superstep : link -> t -> unit
 
   (* A tile's nodes have places from 0 up, in the order of their numbers. `states (first, stop)` gives
-     those of some places, in columns of their own. *)
+     those of some places, in columns of their own, and `output` the values of the one in a slot. *)
   type tile = {population : int, count : int, node : int -> int,
-               states : int * int -> InternalBuffer.t list}
+               states : int * int -> InternalBuffer.t list,
+               output : int -> int * int -> InternalBuffer.t}
   val tiles : t -> tile list
 end
 
@@ -29,7 +30,7 @@ struct
   structure Traffic = InternalCellularTraffic
 
   type link = Ranks.t * Column.t list Ranks.topic
-  type tile = {population : int, count : int, node : int -> int, states : int * int -> Column.t list}
+  type tile = {population : int, count : int, node : int -> int, states : int * int -> Column.t list, output : int -> int * int -> Column.t}
 
   (* Each portion that is sent has a column to be packed in. *)
   type peer = {cell : int, sends : (Traffic.portion * Column.t) list, receives : Traffic.portion list}
@@ -94,14 +95,21 @@ struct
         in move ((Tile.pool (pools, 0, pool), whole), (Tile.pool (pools, 1, pool), whole)) end
 
       val clock = ref 0
-      fun start {population, members, tile} =
+      fun start {population, members, tile as {rows, cols, stride, outputs, ...} : Tile.t} =
         let
           val nodeType = Vector.sub (nodeTypes, population)
           val () = startOutputs (pools, nodeType, tile)
           val {step, states} = valOf (#engine nodeType) (tile, pools)
+          fun output slot =
+            let val {pool, offset} = Vector.sub (outputs, slot)
+            in
+              Column.extract (Vector.sub (storages, pool))
+                (Tile.pool (pools, !clock mod 2, pool),
+                 Tile.box (stride, offset) (InternalCellularRectangle.ofSize (rows, cols)))
+            end
         in
-          (step, {population = population, count = Column.size members, node = Column.position members,
-                  states = fn places => states (!clock mod 2) places})
+          (step, {population = population, count = rows * cols, node = Column.position members,
+                  states = fn places => states (!clock mod 2) places, output = output})
         end
       val (steps, tiles) = ListPair.unzip (map start tiles)
     in

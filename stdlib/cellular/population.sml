@@ -29,7 +29,7 @@ sig
     {number : int, nodeType : InternalCellularNodeType.t, grid : grid option, count : int ref,
      states : InternalBuffer.t list ref, room : int ref, segments : segment option DynamicArray.array,
      logs : log vector, shifts : shift list array, taps : (int * int) list array,
-     pins : setting list ref, weights : setting list ref}
+     pins : setting list ref, weights : setting list ref, arrays : InternalArray.t list ref}
 
   val new : int * InternalCellularNodeType.t * grid option -> t
 
@@ -128,7 +128,7 @@ struct
     {number : int, nodeType : NodeType.t, grid : grid option, count : int ref,
      states : Column.t list ref, room : int ref, segments : segment option DynamicArray.array,
      logs : log vector, shifts : shift list array, taps : (int * int) list array,
-     pins : setting list ref, weights : setting list ref}
+     pins : setting list ref, weights : setting list ref, arrays : InternalArray.t list ref}
 
   fun new (number : int, nodeType : NodeType.t, grid : grid option) : t =
     let val {inlets, outlets} = #all (#ports nodeType)
@@ -137,7 +137,7 @@ struct
        states = ref (map (fn {new, ...} => new 0) (#states nodeType)),
        segments = DynamicArray.array (1, NONE), logs = Vector.map newLog inlets,
        shifts = Array.array (Vector.length inlets, []), taps = Array.array (Vector.length outlets, []),
-       pins = ref [], weights = ref []}
+       pins = ref [], weights = ref [], arrays = ref []}
     end
 
   fun extend ({nodeType, count, states, room, segments, ...} : t, segment : segment, more : int,

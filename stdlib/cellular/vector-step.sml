@@ -116,20 +116,6 @@ struct
   fun viewOfWindow ({column, offset, stride, ...} : Port.window) : Kernel.view =
     {buffer = column, offset = offset, strides = #[stride, stride]}
 
-  fun extract (first, stop) ({new, move, ...} : Column.storage, (column, box : Column.box)) =
-    let
-      val into = new (stop - first)
-      fun from place =
-        let val count = Int.min (stop - place, #cols box - place mod #cols box)
-        in
-          move ((column, Column.run (Column.position (Column.Box box) place, count)),
-                (into, Column.run (place - first, count)));
-          if place + count < stop then from (place + count) else into
-        end
-    in
-      from first
-    end
-
   fun engine (formulas as {states, storages, outputs} : formulas, {inlets, ...} : NodeType.face)
              (tile as {rows, cols, stride, ...} : Tile.t, pools : Tile.pools) : Tile.engine =
     let
@@ -191,6 +177,6 @@ struct
     in
       {step = fn set => app (fn both => Vector.sub (both, set) ()) batches,
        states = fn set => fn places =>
-         ListPair.map (extract places) (storages, map (ofState (set, Rectangle.ofSize (rows, cols))) homes)}
+         ListPair.map (fn (storage, source) => Column.extract storage source places) (storages, map (ofState (set, Rectangle.ofSize (rows, cols))) homes)}
     end
 end
