@@ -39,8 +39,8 @@ fun inPentomino (row, col) =
 
 val network = C.network ()
 val board = C.grid (network, square, {rows = size, cols = size, wrap = C.Torus}, inPentomino)
-val () = Vector.appi (fn (i, way) => C.connectGrids ((board, shown), (board, Vector.sub (around, i))) way)
-                     directions
+fun look (i, way) = C.connectGrids ((board, shown), (board, Vector.sub (around, i))) way
+val () = Vector.appi look directions
 
 val machine = C.start network
 val () = C.run (machine, steps)

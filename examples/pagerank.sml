@@ -26,7 +26,8 @@ val network = C.network ()
 fun load path =
   C.Gml.loadPlain (network, path,
                    {nodeType = page, output = vote, input = votes,
-                    state = fn node => {rank = 1.0, links = length (C.Gml.outgoing node), settled = false}})
+                    state = fn node =>
+                      {rank = 1.0, links = length (C.Gml.outgoing node), settled = false}})
 
 val sample = "graph [ directed 1\n\
   \  node [ id 0 label \"home\" ] node [ id 1 label \"news\" ] node [ id 2 label \"shop\" ]\n\
@@ -61,5 +62,6 @@ fun insert (entry, []) = [entry]
 fun keepBest (i, rank, best) = List.take (insert ((i, rank), best), Int.min (10, length best + 1))
 
 fun show (i, rank) =
-  print (Real.fmt (StringCvt.FIX (SOME 6)) (rank / total) ^ " " ^ C.label (C.node (pages, i)) ^ "\n")
+  print (Real.fmt (StringCvt.FIX (SOME 6)) (rank / total) ^ " " ^ C.label (C.node (pages, i))
+         ^ "\n")
 val () = app show (Vector.foldli keepBest [] ranks)

@@ -45,8 +45,10 @@ type wall = {entry : (bool, bool) C.input vector, exit : bool C.output vector}
 
 fun wall (from, to) : wall =
   {entry = C.inputs (size, C.input (from, C.Bool)), exit = C.outputs (size, C.output (to, C.Bool))}
-val (inNorth, outNorth) = (wall ("outside_in_N", "inside_out_N"), wall ("inside_in_N", "outside_out_N"))
-val (inSouth, outSouth) = (wall ("outside_in_S", "inside_out_S"), wall ("inside_in_S", "outside_out_S"))
+val (inNorth, outNorth) =
+  (wall ("outside_in_N", "inside_out_N"), wall ("inside_in_N", "outside_out_N"))
+val (inSouth, outSouth) =
+  (wall ("outside_in_S", "inside_out_S"), wall ("inside_in_S", "outside_out_S"))
 
 val stripe =
   C.aggregate {name = "stripe", ports = map (fn {entry, exit} => C.passesEach (entry, exit))
@@ -76,8 +78,10 @@ fun addStripe number =
     fun from ({leaves, arrives}, offset) = C.connectGrids ((sites, leaves), (sites, arrives)) offset
     fun cross ({leaves, arrives}, inward : wall, entering, outward : wall, leaving) =
       eachColumn (fn col =>
-        (C.connect ((whole, Vector.sub (#exit inward, col)), (C.at (sites, entering, col), arrives));
-         C.connect ((C.at (sites, leaving, col), leaves), (whole, Vector.sub (#entry outward, col)))))
+        (C.connect ((whole, Vector.sub (#exit inward, col)),
+                    (C.at (sites, entering, col), arrives));
+         C.connect ((C.at (sites, leaving, col), leaves),
+                    (whole, Vector.sub (#entry outward, col)))))
   in
     app from [(north, (1, 0)), (south, (~1, 0)), (east, (0, ~1)), (west, (0, 1))];
     cross (north, inNorth, rows - 1, outNorth, 0);
@@ -89,8 +93,10 @@ val (wholes, grids) = ListPair.unzip (List.tabulate (stripes, addStripe))
 
 fun join (upper, lower) =
   eachColumn (fn col =>
-    (C.connect ((lower, Vector.sub (#exit outNorth, col)), (upper, Vector.sub (#entry inNorth, col)));
-     C.connect ((upper, Vector.sub (#exit outSouth, col)), (lower, Vector.sub (#entry inSouth, col)))))
+    (C.connect ((lower, Vector.sub (#exit outNorth, col)),
+                (upper, Vector.sub (#entry inNorth, col)));
+     C.connect ((upper, Vector.sub (#exit outSouth, col)),
+                (lower, Vector.sub (#entry inSouth, col)))))
 val () = ListPair.app join (wholes, tl wholes @ [hd wholes])
 
 val machine = C.start network

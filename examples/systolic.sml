@@ -46,10 +46,11 @@ val () = C.run (machine, 3 * n - 1)
 val product = C.states (machine, array)
 
 fun expected (i, j) = foldl op + 0 (List.tabulate (n, fn k => a (i, k) * b (k, j)))
-val wrong = Vector.foldli (fn (at, x, count) => if x = expected (at div n, at mod n) then count else count + 1)
-                          0 product
+fun countWrong (at, x, count) = if x = expected (at div n, at mod n) then count else count + 1
+val wrong = Vector.foldli countWrong 0 product
 
 val shown = List.tabulate (Int.min (n, 8), fn i => i)
 fun entry i j = StringCvt.padLeft #" " 5 (Int.toString (Vector.sub (product, i * n + j)))
 val () = app (fn i => print (concat (map (entry i) shown) ^ "\n")) shown
-val () = print (Int.toString wrong ^ " of " ^ Int.toString (n * n) ^ " elements differ from the plain product\n")
+val () = print (Int.toString wrong ^ " of " ^ Int.toString (n * n)
+                ^ " elements differ from the plain product\n")

@@ -27,12 +27,16 @@ val point = C.vectorType {name = "point", state = C.two (C.one C.Real, C.one C.R
 val push = C.output ("push", C.Real)
 val source =
   C.nodeType {name = "source", ports = [C.writes (push, fn _ => 0.0)],
-              step = fn (self, phase) => (C.write (self, push, Math.sin phase); phase + 16.0 / real size)}
+              step = fn (self, phase) =>
+                (C.write (self, push, Math.sin phase); phase + 16.0 / real size)}
 
 val network = C.network ()
-val membrane = C.grid (network, point, {rows = size, cols = size, wrap = C.Plane}, fn _ => (0.0, 0.0))
-val () = app (C.connectGrids ((membrane, height), (membrane, around))) [(~1, 0), (1, 0), (0, ~1), (0, 1)]
-val () = C.connect ((C.add (network, source, 0.0), push), (C.at (membrane, size div 2, size div 2), force))
+val membrane =
+  C.grid (network, point, {rows = size, cols = size, wrap = C.Plane}, fn _ => (0.0, 0.0))
+val () =
+  app (C.connectGrids ((membrane, height), (membrane, around))) [(~1, 0), (1, 0), (0, ~1), (0, 1)]
+val () =
+  C.connect ((C.add (network, source, 0.0), push), (C.at (membrane, size div 2, size div 2), force))
 
 val machine = C.start network
 val () = C.run (machine, steps)

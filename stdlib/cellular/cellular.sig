@@ -5,7 +5,8 @@
    read in the next. Results are the same on any number of cells. *)
 signature CELLULAR =
 sig
-  (* What is wrong with a type, a network or a file: the text has the node, and any file and line. *)
+  (* What is wrong with a type, a network or a file: the text has the node, and any file and
+     line. *)
   exception Refused of string
 
   (* What a channel carries. `data` makes a sort for any other type, with its name in GML. Its
@@ -81,7 +82,8 @@ sig
   val writeExpIf : bool Exp.t -> lanes * 'a output * 'a Exp.t -> unit
 
   (* Nodes are added with their first states, which the caller computes in order. Those of a grid
-     are numbered row by row. A Cylinder joins the ends of each row, and a Torus of each column too. *)
+     are numbered row by row. A Cylinder joins the ends of each row, and a Torus of each column
+     too. *)
   type network
   type 's node
   type 's group
@@ -97,8 +99,8 @@ sig
   val at : 's group * int * int -> 's node              (* a row and a column *)
   val only : 's node -> 's group
 
-  (* What is added here is inside that node, of any type, which is then an aggregate. A channel joins
-     two nodes within the same walls, or an aggregate and a node directly inside it. *)
+  (* What is added here is inside that node, of any type, which is then an aggregate. A channel
+     joins two nodes within the same walls, or an aggregate and a node directly inside it. *)
   val inside : 's node -> network
 
   (* One channel. `connectAll` is given a function that makes one, from the numbers of a source and
@@ -129,7 +131,8 @@ sig
     val incoming : item -> item list
     val outgoing : item -> item list
 
-    (* Any graph, with one type for all nodes. An edge that is not directed is a channel each way. *)
+    (* Any graph, with one type for all nodes. An edge that is not directed is a channel each
+       way. *)
     val loadPlain : network * string * {nodeType : 's nodeType, state : item -> 's,
                                         output : 'a output, input : ('a, 'r) input}
                     -> 's group
@@ -152,7 +155,8 @@ sig
   val writeGraphviz : network * string -> unit
 
   (* Flattens, checks and places the network as it is now. The states then stay on the cells, until
-     no process holds the machine. What a step raises, a run raises, and the machine is then refused. *)
+     no process holds the machine. What a step raises, a run raises, and the machine is then
+     refused. *)
   type machine
   val start : network -> machine
   val run : machine * int -> unit

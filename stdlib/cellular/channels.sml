@@ -55,11 +55,13 @@ struct
       else if Column.same (#identity given, #identity taken) then ()
       else Column.refuse ["the output ", Port.describe giver, " of ", describe from, " gives ",
                           #name given, ", but the input ", Port.describe taker, " of ", describe to,
-                          " takes ", if #name given = #name taken then "another " else "", #name taken]
+                          " takes ", if #name given = #name taken then "another " else "",
+                          #name taken]
     end
 
   fun checkWalls (one : Population.t, i, other : Population.t, j) =
-    let val (outer, others) = (#parent (Population.segment (one, i)), #parent (Population.segment (other, j)))
+    let val (outer, others) =
+          (#parent (Population.segment (one, i)), #parent (Population.segment (other, j)))
     in
       if outer = others orelse outer = SOME (#number other, j) orelse others = SOME (#number one, i)
       then ()
@@ -69,7 +71,8 @@ struct
 
   fun logOf ({population, ...} : span, slot) = Vector.sub (#logs population, slot)
 
-  fun join (ends as (giver as (from, _, _), taker as (to, _)) : (span * int * int) * (span * int)) : unit =
+  fun join (ends as (giver as (from, _, _), taker as (to, _)) : (span * int * int) * (span * int))
+      : unit =
     (checkSorts ends;
      checkWalls (#population from, #first from, #population to, #first to);
      Population.record (logOf taker, #first to, Network.tapOf giver, #first from))
@@ -94,14 +97,16 @@ struct
     end
 
   fun connect (ends : ('s, 't, 'a, 'r) ends) : unit = join (slots ends)
-  fun connectAll (ends : ('s, 't, 'a, 'r) ends) (each : (int * int -> unit) -> unit) : unit = each (joiner (slots ends))
+  fun connectAll (ends : ('s, 't, 'a, 'r) ends) (each : (int * int -> unit) -> unit) : unit =
+    each (joiner (slots ends))
 
   fun connectGrids (ends : ('s, 't, 'a, 'r) ends) (down : int, right : int) : unit =
     let
       val ends as ((from, output, period), (to, input)) = slots ends
       val (given, grid as {rows, cols, wrap}) = (Network.gridOf from, Network.gridOf to)
       val () = if #rows given = rows andalso #cols given = cols then ()
-               else Column.refuse ["the grids of ", describe from, " and ", describe to, " differ in shape"]
+               else Column.refuse ["the grids of ", describe from, " and ", describe to,
+                                   " differ in shape"]
       val (source, target) = (#population from, #population to)
 
       (* The shortest way round keeps the margins narrow. *)

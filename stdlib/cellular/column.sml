@@ -179,7 +179,8 @@ struct
       (* The bits of (), which the collector takes for a value of any type. Nothing reads it. *)
       fun blank () : 'a = load (InternalUnsafe.cast (Array.array (1, ())), 0)
       fun new count : t = InternalUnsafe.cast (Array.array (count, blank ()))
-      fun move pieces = mover (1, fn (from, i, into, j) => store (into, j, load (from, i) : 'a)) pieces
+      fun move pieces =
+        mover (1, fn (from, i, into, j) => store (into, j, load (from, i) : 'a)) pieces
     in
       {storage = {name = name, identity = identity (), kind = NONE, new = new, move = move},
        access = Direct}

@@ -44,7 +44,8 @@ struct
             let val value = Column.get access (pool, shift)
             in
               Column.set access
-                (stage, node, if isFirst then value else combine (Column.get access (stage, node), value));
+                (stage, node,
+                 if isFirst then value else combine (Column.get access (stage, node), value));
               pass (isFirst, plus (shift, stride), plus (node, 1))
             end
         fun passes (_, []) = ()
@@ -65,7 +66,8 @@ struct
               val (first, second) = Indices.pair (listed, plus (at, 1))
               val stop = plus (at, plus (count, 3) div 2)
               val value = Column.get access (pool, first)
-              val sofar = if null shifts then value else combine (Column.get access (stage, node), value)
+              val sofar =
+                if null shifts then value else combine (Column.get access (stage, node), value)
               val sofar = if count mod 2 = 0 then add (sofar, second) else sofar
             in
               Column.set access (stage, node, gather (plus (at, 2), stop, sofar));
@@ -86,7 +88,8 @@ struct
             fun position k =
               if k < regular then Vector.sub (shifts, k) + node * stride
               else Indices.sub (listed, first + place (k - regular, more))
-            val values = Vector.tabulate (regular + more, fn k => Column.get access (pool, position k))
+            val values =
+              Vector.tabulate (regular + more, fn k => Column.get access (pool, position k))
           in
             Column.set Column.Direct (stage, node, values)
           end

@@ -25,13 +25,15 @@ struct
     let
       fun regular slot (shift : Population.shift) =
         let val grid = valOf (#grid population)
+            fun link node = visit (node, slot, #tap shift, Population.source (grid, shift, node))
         in
-          InternalCellularRectangle.appRows (Population.served population shift, #cols grid) (fn row =>
-            Flat.for row (fn node => visit (node, slot, #tap shift, Population.source (grid, shift, node))))
+          InternalCellularRectangle.appRows (Population.served population shift, #cols grid)
+                                            (fn row => Flat.for row link)
         end
       fun ofInput (slot, log) =
         (app (regular slot) (Array.sub (#shifts population, slot));
-         Population.appLog log (fn (node, tap, source) => visit (node, slot, Vector.sub (taps, tap), source)))
+         Population.appLog log (fn (node, tap, source) =>
+           visit (node, slot, Vector.sub (taps, tap), source)))
     in
       Vector.appi ofInput (#logs population)
     end
@@ -43,21 +45,28 @@ struct
       val count = Vector.sub (firsts, Vector.length populations)
       fun numberOf (population, node) = Vector.sub (firsts, population) + node
       fun locate number =
-        let val found = Flat.last (Vector.length populations) (fn i => Vector.sub (firsts, i) <= number)
+        let val found =
+              Flat.last (Vector.length populations) (fn i => Vector.sub (firsts, i) <= number)
         in (Vector.sub (populations, found), number - Vector.sub (firsts, found)) end
       val levels = Indices.tabulate (count, fn number =>
-        case #parent (Population.segment (locate number)) of SOME parent => numberOf parent + 1 | NONE => 0)
+        case #parent (Population.segment (locate number)) of
+          SOME parent => numberOf parent + 1
+        | NONE => 0)
 
-      val (pins, weights) = (Vector.map Population.pins populations, Vector.map Population.weights populations)
+      val (pins, weights) =
+        (Vector.map Population.pins populations, Vector.map Population.weights populations)
       fun node number =
         let
-          val place as ({number = which, nodeType = {name, ...}, ...} : Population.t, i) = locate number
+          val place as ({number = which, nodeType = {name, ...}, ...} : Population.t, i) =
+            locate number
           fun setting all = Population.numberOf (Vector.sub (all, which)) i
         in
-          {label = Population.label place, nodeType = name, pin = setting pins, weight = setting weights}
+          {label = Population.label place, nodeType = name, pin = setting pins,
+           weight = setting weights}
         end
 
-      val (sources, targets, inputs, through) = (Flat.buffer (), Flat.buffer (), Flat.buffer (), Flat.buffer ())
+      val (sources, targets, inputs, through) =
+        (Flat.buffer (), Flat.buffer (), Flat.buffer (), Flat.buffer ())
       fun collect (population : Population.t) =
         appChannels (population, taps) (fn (node, slot, tap, source) =>
           (Flat.push (sources, numberOf (#population tap, source));
@@ -74,12 +83,16 @@ struct
           fun portsOf number = #all (#ports (#nodeType (#1 (locate number))))
           val outlet = Vector.sub (#outlets (portsOf source), slot)
         in
-          {source = source, output = #port outlet, target = target, period = period, usual = #period outlet,
+          {source = source, output = #port outlet, target = target, period = period,
+           usual = #period outlet,
            input = #port (Vector.sub (#inlets (portsOf target), Vector.sub (inputs, i)))}
         end
       fun levelOf i =
         let val (source, target) = (Vector.sub (sources, i), Vector.sub (targets, i))
-        in if Indices.sub (levels, source) = target + 1 then target + 1 else Indices.sub (levels, target) end
+        in
+          if Indices.sub (levels, source) = target + 1 then target + 1
+          else Indices.sub (levels, target)
+        end
       fun byLevel (items, level) =
         Indices.rows (count + 1, fn report => Flat.for (0, items) (fn i => report (level i, i)))
     in
@@ -90,7 +103,8 @@ struct
   fun hasInside ({members, ...} : drawing, number) = op < (Indices.span (members, number + 1))
 
   (* Deep nesting is not indented further, which keeps the size of a file linear. *)
-  fun printer put depth words = (put (substring ("                ", 0, Int.min (16, 2 * depth))); app put words; put "\n")
+  fun printer put depth words =
+    (put (substring ("                ", 0, Int.min (16, 2 * depth))); app put words; put "\n")
   val int = Int.toString
 
   fun writeGml (network : Network.t, path : string) : unit =
@@ -102,10 +116,12 @@ struct
         fun integer (key, n) = [" ", key, " ", int n]
         fun unless (test, words) = if test then [] else words
         fun port (side, {name, index, ...} : Port.t) =
-          string (side ^ "channel", name) @ (case index of SOME i => integer (side ^ "index", i) | NONE => [])
+          string (side ^ "channel", name)
+          @ (case index of SOME i => integer (side ^ "index", i) | NONE => [])
 
         (* NetworkX names nodes by their labels, and so wants them to differ. *)
-        val labels = HashTable.mkTable (HashString.hashString, op = : string * string -> bool) (16, Empty)
+        val labels =
+          HashTable.mkTable (HashString.hashString, op = : string * string -> bool) (16, Empty)
         fun unique (label, number) =
           if HashTable.inDomain labels label then unique (concat [label, " #", int number], number)
           else (HashTable.insert labels (label, ()); label)
@@ -114,18 +130,21 @@ struct
         fun writeChannel depth i =
           let val {source, output, target, input, period, usual} = channel i
           in
-            line depth ("edge [" :: integer ("source", source) @ port ("out", output) @ integer ("target", target)
-                        @ port ("in", input) @ unless (period = 1 andalso usual = 1, integer ("period", period))
+            line depth (["edge ["] @ integer ("source", source) @ port ("out", output)
+                        @ integer ("target", target) @ port ("in", input)
+                        @ unless (period = 1 andalso usual = 1, integer ("period", period))
                         @ unless (not (hasInside (drawing, target)), integer ("order", i)) @ [" ]"])
           end
         fun writeNode depth number =
           let
             val {label, nodeType, pin, weight} = node number
-            val words = "node [" :: integer ("id", number) @ string ("label", unique (label, number))
-                        @ string ("type", nodeType) @ unless (pin = 0, integer ("cell", pin - 1))
-                        @ unless (weight = 1, integer ("load", weight))
+            val words =
+              "node [" :: integer ("id", number) @ string ("label", unique (label, number))
+              @ string ("type", nodeType) @ unless (pin = 0, integer ("cell", pin - 1))
+              @ unless (weight = 1, integer ("load", weight))
           in
-            if hasInside (drawing, number) then (line depth words; writeLevel (depth + 1) (number + 1); line depth ["]"])
+            if hasInside (drawing, number) then
+              (line depth words; writeLevel (depth + 1) (number + 1); line depth ["]"])
             else line depth (words @ [" ]"])
           end
         and writeLevel depth level =
@@ -148,8 +167,8 @@ struct
         val line = printer put
 
         (* Graphviz reads entities too, and then escapes of its own. *)
-        fun label words =
-          "[label=\"" ^ String.translate (fn #"\\" => "\\\\" | c => str c) (InternalGmlText.encode (concat words)) ^ "\"]"
+        val escape = String.translate (fn #"\\" => "\\\\" | c => str c) o InternalGmlText.encode
+        fun label words = "[label=\"" ^ escape (concat words) ^ "\"]"
         fun spell ({name, index, ...} : Port.t) = Port.spell (name, index)
 
         fun writeNode depth number =
@@ -166,7 +185,8 @@ struct
           let val {source, output, target, input, period, ...} = channel i
           in
             line 1 [int source, " -> ", int target, " ",
-                    label ([spell output, " to ", spell input] @ (if period = 1 then [] else [", every ", int period]))]
+                    label ([spell output, " to ", spell input]
+                           @ (if period = 1 then [] else [", every ", int period]))]
           end
       in
         line 0 ["digraph {"];

@@ -34,7 +34,8 @@ struct
   type ('s, 'e) layout =
     {coding : 's NodeType.coding, variables : int -> 'e, terms : 'e -> Term.t list}
 
-  val none : (unit, unit) layout = {coding = NodeType.nothing, variables = ignore, terms = fn () => []}
+  val none : (unit, unit) layout =
+    {coding = NodeType.nothing, variables = ignore, terms = fn () => []}
 
   fun one (sort : 'a Column.sort) : ('a, 'a Exp.t) layout =
     {coding = NodeType.coding sort, terms = fn exp => [InternalExp.term exp],
@@ -44,10 +45,12 @@ struct
     let
       val width = length (#storages (#coding a))
       fun get columns =
-        let val (first, second) = (#get (#coding a) columns, #get (#coding b) (List.drop (columns, width)))
+        let val (first, second) =
+              (#get (#coding a) columns, #get (#coding b) (List.drop (columns, width)))
         in fn i => (first i, second i) end
       fun set columns =
-        let val (first, second) = (#set (#coding a) columns, #set (#coding b) (List.drop (columns, width)))
+        let val (first, second) =
+              (#set (#coding a) columns, #set (#coding b) (List.drop (columns, width)))
         in fn (i, (x, y)) => (first (i, x); second (i, y)) end
     in
       {coding = {storages = #storages (#coding a) @ #storages (#coding b), get = get, set = set},
@@ -95,10 +98,11 @@ struct
   fun writeExp (write : lanes * 'a Port.output * 'a Exp.t) : unit = replace #1 write
 
   fun writeExpIf (test : bool Exp.t) (write : lanes * 'a Port.output * 'a Exp.t) : unit =
-    replace (fn (value, former) => Term.make (Term.Choose (InternalExp.term test, value, former))) write
+    replace (fn (value, former) => Term.make (Term.Choose (InternalExp.term test, value, former)))
+            write
 
   (* Refuses what no kernel can compute from a node's own variables. *)
-  fun checker (name, variables : InternalKind.t option vector) : Term.t -> unit =
+  fun checker (name, variables : InternalKind.t vector) : Term.t -> unit =
     let fun refuse what = Column.refuse ["the step of ", name, " uses ", what]
     in
       Term.memo (fn again => fn term =>
@@ -108,7 +112,7 @@ struct
         | Term.Index _ => refuse "the index of a forall"
         | Term.Variable (kind, number) =>
             if InternalUnsafe.below (number, Vector.length variables)
-               andalso Vector.sub (variables, number) = SOME kind then ()
+               andalso Vector.sub (variables, number) = kind then ()
             else refuse "a variable from elsewhere"
         | _ => app again (Term.parts term))
     end
@@ -125,12 +129,14 @@ struct
           val storages = Vector.concat [Vector.fromList (#storages coding),
                                         Vector.map (#storage o #port) outlets,
                                         Vector.map #reading inlets]
-          val check = checker (name, Vector.map (fn storage => SOME (Term.kind (variable (storage, 0))))
-                                                storages)
+          fun kindOf storage = Term.kind (variable (storage, 0))
+          val check = checker (name, Vector.map kindOf storages)
+          val formulas = {states = states, storages = #storages coding,
+                          outputs = Array.vector written}
         in
           app check states;
           Array.app (Option.app check) written;
-          SOME (InternalCellularVectorStep.engine ({states = states, storages = #storages coding, outputs = Array.vector written}, face))
+          SOME (InternalCellularVectorStep.engine (formulas, face))
         end
     in
       NodeType.define {name = name, ports = ports, coding = coding, engine = engine}

@@ -1,11 +1,13 @@
 (* Runs steps that are ML functions, a line of nodes at a time. *)
 signature INTERNAL_CELLULAR_FUNCTION_STEP =
 sig
-  val nodeType : {name : string, ports : 's InternalCellularNodeType.port list, step : int * 's -> 's}
-                 -> 's InternalCellularNodeType.typed
+  val nodeType :
+    {name : string, ports : 's InternalCellularNodeType.port list, step : int * 's -> 's}
+    -> 's InternalCellularNodeType.typed
 
   (* Refuses values of a port that would be shared by nodes on one cell, and not by others. *)
-  val checkImmutable : InternalCellularPort.t -> InternalBuffer.t * InternalCellularColumn.piece -> unit
+  val checkImmutable : InternalCellularPort.t -> InternalBuffer.t * InternalCellularColumn.piece
+                       -> unit
 end
 
 structure InternalCellularFunctionStep :> INTERNAL_CELLULAR_FUNCTION_STEP =
@@ -30,7 +32,8 @@ struct
     let
       val states = States.new (storage, hd (#states tile), rows * cols, copy)
       val suppliers =
-        Vector.mapi (fn (slot, inlet) => Tile.supplier (tile, pools) (inlet, Vector.sub (#inputs tile, slot)))
+        Vector.mapi (fn (slot, inlet) =>
+                       Tile.supplier (tile, pools) (inlet, Vector.sub (#inputs tile, slot)))
                     inlets
       val lines = map (fn line => (line, Vector.map (fn supplier => supplier line) suppliers))
                       (List.concat (map (Tile.lines o #1) (Tile.regions tile)))
@@ -61,7 +64,8 @@ struct
         in
           Vector.appi supply inlets;
           Vector.appi carry outlets;
-          States.modify (states, #offset (Tile.box (cols, 0) line), Tile.along (cols, line), count) sweep;
+          States.modify (states, #offset (Tile.box (cols, 0) line), Tile.along (cols, line), count)
+                        sweep;
           Vector.appi check outlets
         end
 
@@ -78,7 +82,8 @@ struct
     let
       val sort : 's Column.sort = Column.data "state"
       fun copy (place as (column, i)) =
-        Column.set Column.Direct (column, i, InternalFarmTask.snapshot (Column.get Column.Direct place : 's))
+        Column.set Column.Direct (column, i,
+                                  InternalFarmTask.snapshot (Column.get Column.Direct place : 's))
     in
       NodeType.define {name = name, ports = ports, coding = NodeType.coding sort,
                        engine = fn (face, _) => SOME (engine (#storage sort, copy, sweep) face)}

@@ -53,8 +53,10 @@ struct
     let
       val count = Vector.length nodes
       val base = if count > 0 andalso #id (Vector.sub (nodes, 0)) = "1" then 1 else 0
-      val areCounted = Flat.all (0, count) (fn i => #id (Vector.sub (nodes, i)) = Int.toString (base + i))
-      val table = HashTable.mkTable (HashString.hashString, op = : string * string -> bool) (16, Empty)
+      val areCounted =
+        Flat.all (0, count) (fn i => #id (Vector.sub (nodes, i)) = Int.toString (base + i))
+      val table =
+        HashTable.mkTable (HashString.hashString, op = : string * string -> bool) (16, Empty)
       fun enter (number, {id, line, ...} : node) =
         case HashTable.find table id of
           NONE => HashTable.insert table (id, number)
@@ -62,11 +64,13 @@ struct
             Scanner.fail (scanner, line) ["node ", id, " has the same id as the one on line ",
                                           Int.toString (#line (Vector.sub (nodes, other)))]
       fun byName (here, line) =
-        let val id = (if HashTable.numItems table = 0 then Vector.appi enter nodes else (); Scanner.id here)
+        let val id = (if HashTable.numItems table = 0 then Vector.appi enter nodes else ();
+                      Scanner.id here)
         in
           case HashTable.find table id of
             SOME number => number
-          | NONE => Scanner.fail (scanner, line) ["this edge names node ", id, ", which the file does not have"]
+          | NONE => Scanner.fail (scanner, line)
+                      ["this edge names node ", id, ", which the file does not have"]
         end
     in
       if areCounted then () else Vector.appi enter nodes;
@@ -84,12 +88,19 @@ struct
       val {nodes, edgesAt, lines, ways, sources, targets, directed} = Parser.parse scanner
       val find = finder (scanner, nodes)
       fun resolve places =
-        Indices.tabulate (Vector.length places, fn edge => find (Vector.sub (places, edge), Vector.sub (lines, edge)))
-      fun isOneWay way = if way < 2 then way = 1 else Vector.sub (directed, way - 2)
+        Indices.tabulate (Vector.length places, fn edge =>
+          find (Vector.sub (places, edge), Vector.sub (lines, edge)))
+      fun direction edge =
+        let val way = Vector.sub (ways, edge)
+        in
+          if way < 2 then Word8.fromInt way
+          else if Vector.sub (directed, way - 2) then 0w1
+          else 0w0
+        end
     in
       {name = name, scanner = scanner, nodes = nodes, edgesAt = edgesAt, lines = lines,
-       sources = resolve sources, targets = resolve targets, incoming = ref NONE, outgoing = ref NONE,
-       oneWay = Word8Array.tabulate (Vector.length ways, fn edge => if isOneWay (Vector.sub (ways, edge)) then 0w1 else 0w0)}
+       sources = resolve sources, targets = resolve targets, incoming = ref NONE,
+       outgoing = ref NONE, oneWay = Word8Array.tabulate (Vector.length ways, direction)}
     end
 
   fun name (file : t) : string = #name file
@@ -128,7 +139,8 @@ struct
           Node ({nodes, ...}, node) => (true, #insides (Vector.sub (nodes, node)))
         | Edge _ => (false, [])
       fun passGraph () =
-        Scanner.jump (scanner, valOf (List.find (fn (stop, _) => stop > Scanner.position scanner) insides))
+        Scanner.jump (scanner,
+                      valOf (List.find (fn (stop, _) => stop > Scanner.position scanner) insides))
     in
       Scanner.list scanner (fn key =>
         if Scanner.is (scanner, key, name) andalso not (Scanner.atList scanner)
@@ -143,8 +155,10 @@ struct
 
   fun text (item : item, key : string) : string option =
     let fun take (scanner, inNode) =
-          if key = "inchannel" orelse key = "outchannel" then #port (Parser.mention (scanner, inNode))
-          else if key = "id" orelse not inNode andalso (key = "source" orelse key = "target") then Scanner.id scanner
+          if key = "inchannel" orelse key = "outchannel" then
+            #port (Parser.mention (scanner, inNode))
+          else if key = "id" orelse not inNode andalso (key = "source" orelse key = "target") then
+            Scanner.id scanner
           else Scanner.text scanner
     in Option.map #1 (List.getItem (values (item, key, take))) end
 
@@ -155,15 +169,21 @@ struct
     case text (item, "label") of NONE => text (item, "name") | found => found
 
   fun convert (what, read) (item, key) =
-    Option.map (fn text =>
-                  case read text of
-                    SOME value => value
-                  | NONE => fail item ["the ", key, " of ", case item of Node _ => "node " ^ id item | Edge _ => "this edge",
-                                       " should be ", what, ", but is `", String.toString text, "`"])
-               (text (item, key))
+    let
+      fun subject () = case item of Node _ => "node " ^ id item | Edge _ => "this edge"
+      fun value text =
+        case read text of
+          SOME value => value
+        | NONE => fail item ["the ", key, " of ", subject (), " should be ", what, ", but is `",
+                             String.toString text, "`"]
+    in
+      Option.map value (text (item, key))
+    end
 
-  fun number (field : item * string) : real option = convert ("a number", InternalGmlText.number) field
-  fun integer (field : item * string) : int option = convert ("a whole number", InternalGmlText.integer) field
+  fun number (field : item * string) : real option =
+    convert ("a number", InternalGmlText.number) field
+  fun integer (field : item * string) : int option =
+    convert ("a whole number", InternalGmlText.integer) field
 
   fun adjacent (_, _) (Edge _) = []
     | adjacent (table, choose) (Node (file, node)) =
@@ -177,6 +197,8 @@ struct
           List.tabulate (stop - first, fn i => Edge (file, Indices.sub (#items rows, first + i)))
         end
 
-  fun incoming (item : item) : item list = adjacent (#incoming : t -> Indices.rows option ref, #3) item
-  fun outgoing (item : item) : item list = adjacent (#outgoing : t -> Indices.rows option ref, #2) item
+  fun incoming (item : item) : item list =
+    adjacent (#incoming : t -> Indices.rows option ref, #3) item
+  fun outgoing (item : item) : item list =
+    adjacent (#outgoing : t -> Indices.rows option ref, #2) item
 end

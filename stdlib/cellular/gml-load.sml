@@ -11,10 +11,11 @@ sig
   val load : InternalCellularNetwork.t * string * binding list -> loaded
   val nodes : loaded * 's nodeType -> 's group
 
-  val loadPlain : InternalCellularNetwork.t * string
-                  * {nodeType : 's nodeType, state : item -> 's, output : 'a InternalCellularPort.output,
-                     input : ('a, 'r) InternalCellularPort.input}
-                  -> 's group
+  val loadPlain :
+    InternalCellularNetwork.t * string
+    * {nodeType : 's nodeType, state : item -> 's, output : 'a InternalCellularPort.output,
+       input : ('a, 'r) InternalCellularPort.input}
+    -> 's group
 end
 
 structure InternalGmlLoad :> INTERNAL_GML_LOAD =
@@ -52,11 +53,13 @@ struct
       : 's group =
     let
       val file = File.read path
-      val (added, {place, ...}) = (Network.watch (network, #untyped nodeType), bind (nodeType, state))
+      val (added, {place, ...}) =
+        (Network.watch (network, #untyped nodeType), bind (nodeType, state))
       fun add number =
         if isSome (File.parent (file, number)) then
           File.fail (File.Node (file, number))
-            ["node ", File.id (File.Node (file, number)), " is inside another, which takes Gml.load"]
+            ["node ", File.id (File.Node (file, number)),
+             " is inside another, which takes Gml.load"]
         else ignore (place (network, file, number))
       val () = Flat.for (0, File.nodes file) add
       val group = Network.typed (nodeType, added ())
@@ -82,7 +85,8 @@ struct
 
   fun portsOf (span : Network.span) = #ports (#nodeType (#population span))
   fun describe ({population, first, ...} : Network.span) = Population.describe (population, first)
-  fun failAt (file, line) words = Column.refuse (File.name file :: ":" :: Int.toString line :: ": " :: words)
+  fun failAt (file, line) words =
+    Column.refuse (File.name file :: ":" :: Int.toString line :: ": " :: words)
 
   fun width ({find, ...} : side, ports, name) =
     let fun from i = if isSome (find (ports, (name, SOME i))) then from (i + 1) else i in from 0 end
@@ -94,14 +98,17 @@ struct
         failAt (file, line)
           ([describe span, " has no ", noun, " `", Port.spell (name, index), "`"] @
            (case width (side, portsOf span, name) of
-              0 => if isSome (find (portsOf span, (name, NONE))) then [": `", name, "` takes no index"] else []
+              0 => if isSome (find (portsOf span, (name, NONE)))
+                   then [": `", name, "` takes no index"]
+                   else []
             | count => [": the indices of `", name, "` are 0 to ", Int.toString (count - 1)]))
 
   (* Files may have the names that C gives to types. *)
   fun isNameOf (said, name) =
     said = name orelse
     List.exists (fn pair => pair = (said, name))
-                [("double", "real"), ("float", "real"), ("float", "real32"), ("int", "int32"), ("long", "int")]
+                [("double", "real"), ("float", "real"), ("float", "real32"), ("int", "int32"),
+                 ("long", "int")]
 
   fun checkDeclared (file, side : side, span) ({line, port, sort, number} : File.mention) =
     let
@@ -109,7 +116,8 @@ struct
       val {name, ...} = #storage (#port side (portsOf span, slot))
       val count = width (side, portsOf span, port)
       fun differs (own, said) =
-        failAt (file, line) ["the ", #noun side, " `", port, "` of ", describe span, own, ", not ", said]
+        failAt (file, line)
+               ["the ", #noun side, " `", port, "` of ", describe span, own, ", not ", said]
     in
       if not (isNameOf (valOf sort, name)) then differs (" carries " ^ name, valOf sort)
       else if getOpt (number, count) <> count then
@@ -126,7 +134,8 @@ struct
       | (SOME name, _) =>
           case List.find (fn {nodeType, ...} => #name nodeType = name) bindings of
             SOME binding => binding
-          | NONE => File.fail item ["node ", File.id item, " has the type `", name, "`, which is none of: ", known ()]
+          | NONE => File.fail item ["node ", File.id item, " has the type `", name,
+                                    "`, which is none of: ", known ()]
     end
 
   fun setting (item, key, least) =
@@ -143,7 +152,8 @@ struct
                    | NONE => network
       val span = #place (bindingOf (bindings, item)) (around, file, number)
     in
-      app (fn side => app (checkDeclared (file, side, span)) (File.mentions (item, #key side))) [inputs, outputs];
+      app (fn side => app (checkDeclared (file, side, span)) (File.mentions (item, #key side)))
+          [inputs, outputs];
       Option.app (fn cell => Network.pin (span, cell)) (setting (item, "cell", 0));
       Option.app (fn load => Network.weigh (span, load)) (setting (item, "load", 1));
       Array.update (spans, number, SOME span)
@@ -152,31 +162,37 @@ struct
   fun endOf (file, item, side as {key, indexKey, noun, count, ...} : side, span) : int =
     case (File.mentions (item, key), count (portsOf span)) of
       ([{line, port, number, ...}], _) =>
-        slotOf (file, side, span) (line, port, if isSome number then number else File.integer (item, indexKey))
+        slotOf (file, side, span)
+               (line, port, if isSome number then number else File.integer (item, indexKey))
     | ([], 1) => 0
     | ([], 0) => File.fail item [describe span, " has no ", noun]
-    | _ => File.fail item ["this edge needs one ", key, ", to say which ", noun, " of ", describe span, " it joins"]
+    | _ => File.fail item ["this edge needs one ", key, ", to say which ", noun, " of ",
+                           describe span, " it joins"]
 
   fun addChannel (file, spans) (edge, source, target) =
     let
       val item = File.Edge (file, edge)
       val (from, to) = (valOf (Array.sub (spans, source)), valOf (Array.sub (spans, target)))
       val (output, input) = (endOf (file, item, outputs, from), endOf (file, item, inputs, to))
-      val period = getOpt (setting (item, "period", 1), #period (Vector.sub (#outlets (#all (portsOf from)), output)))
+      val period = getOpt (setting (item, "period", 1),
+                           #period (Vector.sub (#outlets (#all (portsOf from)), output)))
     in
-      Channels.join ((from, output, period), (to, input)) handle Column.Refused why => File.fail item [why]
+      Channels.join ((from, output, period), (to, input))
+      handle Column.Refused why => File.fail item [why]
     end
 
   fun checkNames [] = ()
     | checkNames (name :: rest) =
-        if List.exists (fn other => other = name) rest then Column.refuse ["two types are called ", name]
+        if List.exists (fn other => other = name) rest then
+          Column.refuse ["two types are called ", name]
         else checkNames rest
 
   fun load (network : Network.t, path : string, bindings : binding list) : loaded =
     let
       val () = checkNames (map (#name o #nodeType) bindings)
       val file = File.read path
-      val watches = map (fn {nodeType, ...} => (#identity nodeType, Network.watch (network, nodeType))) bindings
+      val watches =
+        map (fn {nodeType, ...} => (#identity nodeType, Network.watch (network, nodeType))) bindings
       val spans = Array.array (File.nodes file, NONE)
       val ordered = ref []
       fun addOrKeep (arc as (edge, _, _)) =
@@ -186,7 +202,8 @@ struct
     in
       Flat.for (0, File.nodes file) (addNode (network, file, bindings, spans));
       File.appArcs file addOrKeep;
-      app (addChannel (file, spans) o #2) (ListMergeSort.sort (fn ((a, _), (b, _)) => a > b) (rev (!ordered)));
+      app (addChannel (file, spans) o #2)
+          (ListMergeSort.sort (fn ((a, _), (b, _)) => a > b) (rev (!ordered)));
       map (fn (identity, added) => (identity, added ())) watches
     end
 

@@ -1,7 +1,8 @@
 (* One pass over a GML text, which finds where its nodes and edges are. *)
 signature INTERNAL_GML_PARSER =
 sig
-  (* `at` is the position of its list. `insides` has the position and line after each inner graph. *)
+  (* `at` is the position of its list. `insides` has the position and line after each inner
+     graph. *)
   type node = {at : int, line : int, id : string, parent : int option, insides : (int * int) list}
 
   (* An edge's ends are positions in the text. Its way is 0 or 1 if it says itself whether it is
@@ -38,7 +39,8 @@ struct
       val sort = if inNode then SOME (Scanner.text scanner) else NONE
       val number = if Scanner.atDigit scanner then SOME (Scanner.peekNumber scanner) else NONE
     in
-      if number = SOME ~1 then Scanner.fail (scanner, line) ["`", Scanner.text scanner, "` is no index or width"]
+      if number = SOME ~1 then
+        Scanner.fail (scanner, line) ["`", Scanner.text scanner, "` is no index or width"]
       else if isSome number then Scanner.skipValue scanner
       else ();
       {line = line, port = port, sort = sort, number = number}
@@ -47,7 +49,8 @@ struct
   fun skip (scanner : Scanner.t, key : Scanner.key, inNode : bool) : unit =
     if isChannel (scanner, key) then ignore (mention (scanner, inNode))
     else if Scanner.is (scanner, key, "id") then Scanner.skipId scanner
-    else if not inNode andalso (Scanner.is (scanner, key, "source") orelse Scanner.is (scanner, key, "target"))
+    else if not inNode
+            andalso (Scanner.is (scanner, key, "source") orelse Scanner.is (scanner, key, "target"))
     then Scanner.skipId scanner
     else Scanner.skipValue scanner
 
@@ -55,7 +58,11 @@ struct
     case Scanner.text scanner of
       "1" => true
     | "0" => false
-    | other => Scanner.fail (scanner, Scanner.line scanner) ["`directed` is 0 or 1, not `", other, "`"]
+    | other =>
+        Scanner.fail (scanner, Scanner.line scanner) ["`directed` is 0 or 1, not `", other, "`"]
+
+  (* To pass over these, as over any unknown key, would lose part of the graph. *)
+  val miscased = ["Node", "NODE", "Edge", "EDGE", "Directed", "DIRECTED"]
 
   fun parse (scanner : Scanner.t) : found =
     let
@@ -92,13 +99,16 @@ struct
           DynamicArray.update (nodes, number, NONE);
           Scanner.list scanner (fn key =>
             if is (key, "id") then
-              if isSome (!id) then fail line ["this node has two ids"] else id := SOME (Scanner.id scanner)
+              if isSome (!id) then fail line ["this node has two ids"]
+              else id := SOME (Scanner.id scanner)
             else if is (key, "graph") andalso Scanner.atList scanner then
               (graph (SOME number, directed);
                insides := !insides @ [(Scanner.position scanner, Scanner.line scanner)])
             else skip (scanner, key, true));
           case !id of
-            SOME id => DynamicArray.update (nodes, number, SOME {at = at, line = line, id = id, parent = parent, insides = !insides})
+            SOME id =>
+              DynamicArray.update (nodes, number, SOME {at = at, line = line, id = id,
+                                                        parent = parent, insides = !insides})
           | NONE => fail line ["this node has no id"]
         end
 
@@ -118,10 +128,9 @@ struct
       and other key =
         if is (key, "Creator") andalso not (Scanner.atList scanner) then
           if Scanner.text scanner = "Gephi" then Scanner.expectGephi scanner else ()
-        else
-          (if List.exists (fn name => is (key, name)) ["Node", "NODE", "Edge", "EDGE", "Directed", "DIRECTED"]
-           then fail (Scanner.line scanner) ["the keys node, edge and directed are in lower case"]
-           else Scanner.skipValue scanner)
+        else if List.exists (fn name => is (key, name)) miscased then
+          fail (Scanner.line scanner) ["the keys node, edge and directed are in lower case"]
+        else Scanner.skipValue scanner
     in
       Scanner.top scanner (fn key =>
         if is (key, "graph") then
@@ -131,7 +140,8 @@ struct
           fail (Scanner.line scanner) ["this node or edge is outside `graph [ ... ]`"]
         else other key);
       if Flat.count graphs = 0 then fail 1 ["the file has no `graph [ ... ]`"] else ();
-      {nodes = Vector.tabulate (DynamicArray.bound nodes + 1, fn i => valOf (DynamicArray.sub (nodes, i))),
+      {nodes = Vector.tabulate (DynamicArray.bound nodes + 1,
+                                fn i => valOf (DynamicArray.sub (nodes, i))),
        edgesAt = Flat.contents edgesAt, lines = Flat.contents lines, ways = Flat.contents ways,
        sources = Flat.contents sources, targets = Flat.contents targets,
        directed = Vector.map (fn directed => directed ()) (Flat.contents graphs)}

@@ -115,7 +115,9 @@ struct
 
   fun keys (scanner, visit) =
     let val next = peek scanner
-    in if endsWord next orelse Char.isDigit next then next else (visit (word scanner); keys (scanner, visit))
+    in
+      if endsWord next orelse Char.isDigit next then next
+      else (visit (word scanner); keys (scanner, visit))
     end
 
   fun list (scanner as {position, ...} : t) (visit : key -> unit) : unit =
@@ -167,7 +169,8 @@ struct
 
   fun idSpan (scanner as {text, position, gephi, ...} : t) : key =
     if not (!gephi) orelse endsWord (peek scanner) then scalar scanner
-    else let val start = !position in position := lastOnLine (text, start) + 1; (start, !position) end
+    else let val start = !position
+         in position := lastOnLine (text, start) + 1; (start, !position) end
 
   fun id (scanner : t) : string = spell scanner (idSpan scanner)
   fun skipId (scanner : t) : unit = ignore (idSpan scanner)
@@ -180,7 +183,8 @@ struct
         if Char.isDigit (charAt (text, i)) andalso i - start < 15 then
           digits (i + 1, 10 * value + ord (charAt (text, i)) - ord #"0")
         else if i = start orelse first = #"0" andalso i > start + 1 then ~1
-        else if (if !gephi then isBreak (charAt (text, i)) else endsWord (charAt (text, i))) then value
+        else if (if !gephi then isBreak (charAt (text, i)) else endsWord (charAt (text, i))) then
+          value
         else ~1
     in
       digits (start, 0)

@@ -36,15 +36,18 @@ struct
     | codeOf "lt" = SOME 60
     | codeOf "gt" = SOME 62
     | codeOf name =
-        if String.isPrefix "#x" name then whole (Int.scan StringCvt.HEX) (String.extract (name, 2, NONE))
-        else if String.isPrefix "#" name then whole (Int.scan StringCvt.DEC) (String.extract (name, 1, NONE))
+        if String.isPrefix "#x" name then
+          whole (Int.scan StringCvt.HEX) (String.extract (name, 2, NONE))
+        else if String.isPrefix "#" name then
+          whole (Int.scan StringCvt.DEC) (String.extract (name, 1, NONE))
         else Option.map (fn (i, _) => 160 + i)
                         (Vector.findi (fn (_, known) => known = name)
                                       (Vector.fromList (String.tokens Char.isSpace latin)))
 
   fun utf8 code =
     let fun bytes (0, lead, code, rest) = implode (chr (lead + code) :: rest)
-          | bytes (more, lead, code, rest) = bytes (more - 1, lead, code div 64, chr (128 + code mod 64) :: rest)
+          | bytes (more, lead, code, rest) =
+              bytes (more - 1, lead, code div 64, chr (128 + code mod 64) :: rest)
     in
       if code < 0x80 then bytes (0, 0, code, [])
       else if code < 0x800 then bytes (1, 0xC0, code, [])
@@ -68,18 +71,22 @@ struct
 
   fun replace (mark, after) text =
     if not (CharVector.exists (fn c => c = mark) text) then text
-    else let val pieces = String.fields (fn c => c = mark) text in concat (hd pieces :: map after (tl pieces)) end
+    else let val pieces = String.fields (fn c => c = mark) text
+         in concat (hd pieces :: map after (tl pieces)) end
 
   fun decode (text : string) : string =
-    replace (#"&", entity) (replace (#"\r", fn rest => if String.isPrefix "\n" rest then rest else "\n" ^ rest) text)
+    let fun afterReturn rest = if String.isPrefix "\n" rest then rest else "\n" ^ rest
+    in replace (#"&", entity) (replace (#"\r", afterReturn) text) end
 
   fun encode (text : string) : string =
     let
       fun byte i = if i < size text then ord (String.sub (text, i)) else 0
       fun character i =
         let
-          val (length, lead) = if byte i >= 0xF0 then (4, 0xF0) else if byte i >= 0xE0 then (3, 0xE0) else (2, 0xC0)
-          val code = InternalFlat.fold (1, length) (fn (k, code) => 64 * code + byte (i + k) mod 64) (byte i - lead)
+          val (length, lead) =
+            if byte i >= 0xF0 then (4, 0xF0) else if byte i >= 0xE0 then (3, 0xE0) else (2, 0xC0)
+          val code = InternalFlat.fold (1, length) (fn (k, code) => 64 * code + byte (i + k) mod 64)
+                                       (byte i - lead)
         in
           if code >= 0x80 andalso code <= 0x10FFFF andalso i + length <= size text
              andalso utf8 code = substring (text, i, length)
@@ -88,9 +95,11 @@ struct
         end
       fun spell 34 = "&quot;"
         | spell 38 = "&amp;"
-        | spell code = if code >= 32 andalso code < 127 then str (chr code) else "&#" ^ Int.toString code ^ ";"
+        | spell code =
+            if code >= 32 andalso code < 127 then str (chr code) else "&#" ^ Int.toString code ^ ";"
       fun from i =
-        if i >= size text then [] else let val (code, length) = character i in spell code :: from (i + length) end
+        if i >= size text then []
+        else let val (code, length) = character i in spell code :: from (i + length) end
     in
       if CharVector.all (fn c => Char.isPrint c andalso c <> #"\"" andalso c <> #"&") text then text
       else concat (from 0)
@@ -98,8 +107,13 @@ struct
 
   (* NetworkX writes 1.E-20, and ML wants a digit after the point. *)
   fun number (text : string) : real option =
-    let fun digitFirst rest = if size rest > 0 andalso Char.isDigit (String.sub (rest, 0)) then "." ^ rest else ".0" ^ rest
-    in if text = "." then NONE else whole Real.scan (replace (#".", digitFirst) text) end
+    let
+      fun digitFirst rest =
+        if size rest > 0 andalso Char.isDigit (String.sub (rest, 0)) then "." ^ rest
+        else ".0" ^ rest
+    in
+      if text = "." then NONE else whole Real.scan (replace (#".", digitFirst) text)
+    end
 
   fun integer (text : string) : int option =
     (case (whole (Int.scan StringCvt.DEC) text, number text) of

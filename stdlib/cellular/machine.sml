@@ -79,12 +79,14 @@ struct
 
   fun gather (machine, range as (_, _, count), storages : Column.storage list, select) =
     let
-      val found = survey (machine, range) (fn (tile, places, nodes) => (nodes (), select tile places))
+      val found =
+        survey (machine, range) (fn (tile, places, nodes) => (nodes (), select tile places))
       val columns = map (fn {new, ...} => new count) storages
       fun store nodes (({move, ...} : Column.storage, into), column) =
         move ((column, Column.run (0, Indices.length nodes)), (into, Column.Picks nodes))
     in
-      app (fn (nodes, own) => ListPair.app (store nodes) (ListPair.zip (storages, columns), own)) found;
+      app (fn (nodes, own) => ListPair.app (store nodes) (ListPair.zip (storages, columns), own))
+          found;
       columns
     end
 
@@ -117,7 +119,8 @@ struct
     let
       val topic = Ranks.topic ()
       fun work (rank, part) =
-        Part.using part (fn () => Flat.for (0, supersteps) (fn _ => Part.superstep (rank, topic) part))
+        Part.using part (fn () =>
+          Flat.for (0, supersteps) (fn _ => Part.superstep (rank, topic) part))
     in
       if supersteps < 0 then raise Size else (ignore (visit machine work); redraw machine)
     end
@@ -144,7 +147,8 @@ struct
                Flat.push (checks, fn () => holds (states (first, stop), stop - first)))
       val () = app (fn tile => app (add tile) conditions) (Part.tiles part)
       val (checks, next) = (Flat.contents checks, ref 0)
-      fun passes _ = Vector.sub (checks, !next) () andalso (next := (!next + 1) mod Vector.length checks; true)
+      fun passes _ =
+        Vector.sub (checks, !next) () andalso (next := (!next + 1) mod Vector.length checks; true)
     in
       fn () => Flat.all (0, Vector.length checks) passes
     end
@@ -152,8 +156,10 @@ struct
   fun runUntil (machine : t, conditions : condition list, limit : int) : int option =
     let
       fun check ({nodeType, name, ...} : condition) =
-        if Vector.exists (fn (other, _) => Column.same (nodeType, other)) (#populations machine) then ()
-        else Column.refuse ["a condition is about the type ", name, ", which this machine does not have"]
+        if Vector.exists (fn (other, _) => Column.same (nodeType, other)) (#populations machine)
+        then ()
+        else Column.refuse ["a condition is about the type ", name,
+                            ", which this machine does not have"]
       val (topic, votes) = (Ranks.topic (), Ranks.topic ())
       fun work (rank, part) =
         let
@@ -162,7 +168,8 @@ struct
             if taken = limit then NONE
             else
               (Part.superstep (rank, topic) part;
-               if Ranks.allReduce (rank, votes) (fn (a, b) => a andalso b) (holds ()) then SOME (taken + 1)
+               if Ranks.allReduce (rank, votes) (fn (a, b) => a andalso b) (holds ()) then
+                 SOME (taken + 1)
                else from (taken + 1))
         in
           Part.using part (fn () => from 0)
@@ -176,14 +183,16 @@ struct
     Vector.tabulate (Network.size group,
                      get (gather (machine, rangeOf (machine, group), storages, #states)))
 
-  fun total (machine : t, group as {coding = {get, ...}, ...} : 's group, measure : 's -> int) : int =
+  fun total (machine : t, group as {coding = {get, ...}, ...} : 's group, measure : 's -> int)
+      : int =
     let
       fun ofTile ({states, ...} : Part.tile, places, _) =
         let
           val sum = ref 0
           fun add (first, stop) =
             let val state = get (states (first, stop))
-            in sum := Flat.fold (0, stop - first) (fn (i, sum) => sum + measure (state i)) (!sum) end
+            in sum := Flat.fold (0, stop - first) (fn (i, sum) => sum + measure (state i)) (!sum)
+            end
         in
           appBatches places add;
           !sum

@@ -14,7 +14,8 @@ sig
   type span = {network : t, population : population, first : int, count : int}
 
   (* `arrays` is for the debugger. *)
-  type 's group = {span : span, coding : 's InternalCellularNodeType.coding, arrays : InternalArray.t list ref}
+  type 's group =
+    {span : span, coding : 's InternalCellularNodeType.coding, arrays : InternalArray.t list ref}
   val typed : 's nodeType * span -> 's group
 
   val place : t * 's nodeType * 's * InternalCellularPopulation.origin option -> span
@@ -50,7 +51,8 @@ struct
   type population = Population.t
   type 's nodeType = 's NodeType.typed
 
-  (* `loose` are the populations that are not grids. `parent` is the aggregate that is being filled. *)
+  (* `loose` are the populations that are not grids. `parent` is the aggregate that is being
+     filled. *)
   type whole = {identity : Column.identity, populations : population Flat.buffer,
                 loose : population list ref, taps : Population.tap Flat.buffer}
   type t = {whole : whole, parent : Population.address option}
@@ -85,7 +87,8 @@ struct
 
   fun checkCount count =
     if count < 0 then raise Size
-    else if count > mostNodes then Column.refuse ["a grid or a type can have at most 500 million nodes"]
+    else if count > mostNodes then
+      Column.refuse ["a grid or a type can have at most 500 million nodes"]
     else ()
 
   (* `fill` is given what stores the state of each new node. *)
@@ -103,8 +106,8 @@ struct
     in
       checkCount count;
       checkCount (first + count);
-      Population.extend (population, {first = first, parent = #parent network, origin = origin}, count,
-                         fillAll);
+      Population.extend (population, {first = first, parent = #parent network, origin = origin},
+                         count, fillAll);
       {network = network, population = population, first = first, count = count}
     end
 
@@ -142,7 +145,8 @@ struct
 
   fun size (group : 's group) : int = #count (#span group)
 
-  fun node ({span = {network, population, first, count}, coding, arrays} : 's group, i : int) : 's group =
+  fun node ({span = {network, population, first, count}, coding, arrays} : 's group, i : int)
+      : 's group =
     if i < 0 orelse i >= count then raise Subscript
     else {span = {network = network, population = population, first = first + i, count = 1},
           coding = coding, arrays = arrays}
@@ -151,7 +155,8 @@ struct
     case #grid population of
       SOME grid => if count = !(#count population) then grid
                    else Column.refuse ["one node of a grid is not a grid"]
-    | NONE => Column.refuse ["these nodes of type ", #name (#nodeType population), " are not a grid"]
+    | NONE =>
+        Column.refuse ["these nodes of type ", #name (#nodeType population), " are not a grid"]
 
   fun at (group : 's group, row : int, col : int) : 's group =
     let val {rows, cols, ...} = gridOf (#span group)

@@ -10,12 +10,12 @@ sig
   (* After those of the face come the passages: the nth further inlet leads to the nth further
      outlet. `starts` gives the outputs of a tile their first values, from its states. *)
   type ports = {all : face, inlets : InternalFlat.rows, outlets : InternalFlat.rows}
+  type engine = InternalCellularTile.t * InternalCellularTile.pools -> InternalCellularTile.engine
   type t =
     {name : string, identity : InternalCellularColumn.identity, face : face, ports : ports,
      states : InternalCellularColumn.storage list,
      starts : (column list -> column * InternalCellularColumn.box -> unit) vector,
-     engine : (InternalCellularTile.t * InternalCellularTile.pools -> InternalCellularTile.engine)
-              option}
+     engine : engine option}
 
   (* Slots, by a port or by its name and index. *)
   val inlet : ports * InternalCellularPort.t -> int option
@@ -41,9 +41,7 @@ sig
 
   val define :
     {name : string, ports : 's port list, coding : 's coding,
-     engine : face * ports
-              -> (InternalCellularTile.t * InternalCellularTile.pools -> InternalCellularTile.engine)
-                 option}
+     engine : face * ports -> engine option}
     -> 's typed
   val aggregate : {name : string, ports : unit port list} -> unit typed
 end
@@ -60,10 +58,11 @@ struct
 
   (* The rows are hash tables of slots. *)
   type ports = {all : face, inlets : Flat.rows, outlets : Flat.rows}
+  type engine = Tile.t * Tile.pools -> Tile.engine
   type t =
     {name : string, identity : Column.identity, face : face, ports : ports,
      states : Column.storage list, starts : (column list -> column * Column.box -> unit) vector,
-     engine : (Tile.t * Tile.pools -> Tile.engine) option}
+     engine : engine option}
 
   fun bucket (buckets, key) = Word.toIntX (Word.andb (key, Word.fromInt (buckets - 1)))
 
@@ -125,7 +124,8 @@ struct
     | Passes of Port.inlet * Port.outlet
   type 's port = 's entry list
 
-  fun each (entry, ports) = List.tabulate (Vector.length ports, fn i => entry (i, Vector.sub (ports, i)))
+  fun each (entry, ports) =
+    List.tabulate (Vector.length ports, fn i => entry (i, Vector.sub (ports, i)))
 
   fun reads (input : ('a, 'r) Port.input) : 's port = [Reads (Port.inletOf input)]
   fun readsEach (inputs : ('a, 'r) Port.input vector) : 's port =
@@ -134,7 +134,8 @@ struct
   fun writes (output : 'a Port.output, first : 's -> 'a) : 's port =
     [Writes (Port.outletOf output, fn state => fn (pool, {offset, stride, rows, cols}) =>
        Flat.for (0, rows) (fn row => Flat.for (0, cols) (fn col =>
-         Port.setter output (pool, offset + row * stride + col, first (state (row * cols + col))))))]
+         Port.setter output (pool, offset + row * stride + col,
+                             first (state (row * cols + col))))))]
 
   fun writesEach (outputs : 'a Port.output vector, first : 's * int -> 'a) : 's port =
     List.concat (each (fn (i, output) => writes (output, fn state => first (state, i)), outputs))

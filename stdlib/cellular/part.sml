@@ -5,7 +5,8 @@ sig
   type t
   type link = Ranks.t * InternalBuffer.t list Ranks.topic
 
-  (* Takes the type of each population, and the sort of each pool. Gives the bytes of the pools too. *)
+  (* Takes the type of each population, and the sort of each pool. Gives the bytes of the pools
+     too. *)
   val new : link -> InternalCellularNodeType.t vector * InternalCellularColumn.storage vector
             -> InternalCellularPlan.part -> t * int
 
@@ -14,8 +15,9 @@ sig
   val using : t -> (unit -> 'a) -> 'a
   val superstep : link -> t -> unit
 
-  (* A tile's nodes have places from 0 up, in the order of their numbers. `states (first, stop)` gives
-     those of some places, in columns of their own, and `output` the values of the one in a slot. *)
+  (* A tile's nodes have places from 0 up, in the order of their numbers. `states (first, stop)`
+     gives those of some places, in columns of their own, and `output` the values of the one in a
+     slot. *)
   type tile = {population : int, count : int, node : int -> int,
                states : int * int -> InternalBuffer.t list,
                output : int -> int * int -> InternalBuffer.t}
@@ -30,10 +32,12 @@ struct
   structure Traffic = InternalCellularTraffic
 
   type link = Ranks.t * Column.t list Ranks.topic
-  type tile = {population : int, count : int, node : int -> int, states : int * int -> Column.t list, output : int -> int * int -> Column.t}
+  type tile = {population : int, count : int, node : int -> int,
+               states : int * int -> Column.t list, output : int -> int * int -> Column.t}
 
   (* Each portion that is sent has a column to be packed in. *)
-  type peer = {cell : int, sends : (Traffic.portion * Column.t) list, receives : Traffic.portion list}
+  type peer =
+    {cell : int, sends : (Traffic.portion * Column.t) list, receives : Traffic.portion list}
   type memory = {storages : Column.storage vector, pools : Tile.pools,
                  copies : (Traffic.portion * Column.piece) list, peers : peer list}
   type t = {memory : memory, steps : (int -> unit) list, tiles : tile list, clock : int ref,
@@ -53,17 +57,22 @@ struct
          if period > 1 then move portion (from, (Tile.pool (pools, 1 - set, pool), piece)) else ())
 
       fun pack (portion, column) =
-        if isDue portion then (move portion (source portion, (column, Column.packed (#piece portion))); SOME column)
+        if isDue portion then
+          (move portion (source portion, (column, Column.packed (#piece portion))); SOME column)
         else NONE
       fun unpack (portion as {piece, ...} : Traffic.portion, column) =
         store (portion, (column, Column.packed piece), piece)
-      val due = List.filter (fn {sends, receives, ...} => List.exists isDue receives orelse List.exists (isDue o #1) sends)
-                            peers
+      fun hasTraffic ({sends, receives, ...} : peer) =
+        List.exists isDue receives orelse List.exists (isDue o #1) sends
+      fun send ({cell, sends, ...} : peer) = Ranks.send link (cell, List.mapPartial pack sends)
+      fun copy (portion, into) = if isDue portion then store (portion, source portion, into) else ()
+      fun receive ({cell, receives, ...} : peer) =
+        ListPair.app unpack (List.filter isDue receives, Ranks.receive link cell)
+      val due = List.filter hasTraffic peers
     in
-      app (fn {cell, sends, ...} => Ranks.send link (cell, List.mapPartial pack sends)) due;
-      app (fn (portion, into) => if isDue portion then store (portion, source portion, into) else ()) copies;
-      app (fn {cell, receives, ...} => ListPair.app unpack (List.filter isDue receives, Ranks.receive link cell))
-          due
+      app send due;
+      app copy copies;
+      app receive due
     end
 
   fun startOutputs (pools, {face, starts, ...} : NodeType.t, tile : Tile.t) =
@@ -83,7 +92,8 @@ struct
   fun new (link : link) (nodeTypes : NodeType.t vector, storages : Column.storage vector)
           ({tiles, traffic = {sizes, copies, peers}} : InternalCellularPlan.part) : t * int =
     let
-      val pools = Vector.tabulate (2, fn _ => Vector.mapi (fn (pool, {new, ...}) => new (Vector.sub (sizes, pool))) storages)
+      val pools = Vector.tabulate (2, fn _ =>
+        Vector.mapi (fn (pool, {new, ...}) => new (Vector.sub (sizes, pool))) storages)
       fun withColumn (portion as {pool, piece, ...} : Traffic.portion) =
         (portion, #new (Vector.sub (storages, pool)) (Column.size piece))
       val memory = {storages = storages, pools = pools, copies = copies,
@@ -120,7 +130,8 @@ struct
     end
 
   fun check (part : t) : unit =
-    if !(#busy part) then Column.refuse ["this machine is running, or its last run did not end"] else ()
+    if !(#busy part) then Column.refuse ["this machine is running, or its last run did not end"]
+    else ()
 
   fun using (part as {busy, ...} : t) (work : unit -> 'a) : 'a =
     (check part; busy := true; work () before busy := false)

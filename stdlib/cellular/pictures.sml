@@ -1,6 +1,6 @@
-(* The debugger draws distributed arrays, and finds them in a value's field `arrays`. So while one is
-   attached, each grid has some that are brought up to date after each run. They show the parts of a
-   vector type's state, or else the outputs that have a standard sort. *)
+(* The debugger draws distributed arrays, and finds them in a value's field `arrays`. So while one
+   is attached, each grid has some that are brought up to date after each run. They show the parts
+   of a vector type's state, or else the outputs that have a standard sort. *)
 signature INTERNAL_CELLULAR_PICTURES =
 sig
   type t = {population : int, count : int, storages : InternalCellularColumn.storage list,
@@ -28,7 +28,8 @@ struct
       val (slots, storages) = ListPair.unzip (Vector.foldri add [] (#outlets face))
     in
       if not (null states) andalso List.all isStandard states then (states, #states)
-      else (storages, fn tile : Part.tile => fn places => map (fn slot => #output tile slot places) slots)
+      else (storages,
+            fn tile : Part.tile => fn places => map (fn slot => #output tile slot places) slots)
     end
 
   fun ofPopulation ({number, nodeType, grid, count, arrays, ...} : InternalCellularPopulation.t) =
@@ -53,9 +54,11 @@ struct
 
   fun show ({count, arrays, ...} : t, columns : Column.t list) : unit =
     let
-      fun untag column i = InternalBuffer.setInt (column, i, Column.get (#access Column.Int) (column, i))
+      fun untag column i =
+        InternalBuffer.setInt (column, i, Column.get (#access Column.Int) (column, i))
       fun write (array, column) =
-        (if InternalArray.kind array = InternalKind.Int then InternalFlat.for (0, count) (untag column)
+        (if InternalArray.kind array = InternalKind.Int then
+           InternalFlat.for (0, count) (untag column)
          else ();
          InternalTransfer.write (array, InternalTransfer.whole array, column))
     in

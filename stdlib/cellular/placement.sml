@@ -33,20 +33,24 @@ struct
   fun loadOf (wiring, population : Population.t) : int * int -> int =
     let
       val weights = Population.weights population
-      val (regular, lists) = (length (Population.allShifts population), listsOf (wiring, population))
+      val (regular, lists) =
+        (length (Population.allShifts population), listsOf (wiring, population))
       fun own (first, stop) =
         case weights of
           Uniform weight => (weight + regular) * (stop - first)
-        | Varied each => Flat.fold (first, stop) (fn (i, sum) => sum + Indices.sub (each, i) + regular) 0
+        | Varied each =>
+            Flat.fold (first, stop) (fn (i, sum) => sum + Indices.sub (each, i) + regular) 0
+      fun channels ({starts, ...} : Indices.rows, first, stop) =
+        Indices.sub (starts, stop) - Indices.sub (starts, first)
     in
       fn (first, stop) =>
-        foldl (fn ({starts, ...}, sum) => sum + Indices.sub (starts, stop) - Indices.sub (starts, first))
-              (own (first, stop)) lists
+        foldl (fn (rows, sum) => sum + channels (rows, first, stop)) (own (first, stop)) lists
     end
 
   (* About the bytes of a channel in 8 supersteps. *)
   fun trafficOf (populations, {population, slot, period} : Population.tap) =
-    let val {outlets, ...} = #all (#ports (#nodeType (Vector.sub (populations, population) : Population.t)))
+    let val {outlets, ...} =
+          #all (#ports (#nodeType (Vector.sub (populations, population) : Population.t)))
         val kind = #kind (#storage (#port (Vector.sub (outlets, slot))))
     in Int.max (1, 8 * getOpt (Option.map InternalKind.width kind, 32) div period) end
 
@@ -79,10 +83,12 @@ struct
           end)
       fun regular (report, number, unit) ({tap, down, right} : Population.shift) =
         let
-          val area = Rectangle.moved (Units.rectangle (Vector.sub (units, number), unit), (down, right))
+          val area =
+            Rectangle.moved (Units.rectangle (Vector.sub (units, number), unit), (down, right))
           fun overlaps (part, _) =
             Units.appOverlaps (Vector.sub (units, #population tap), part) (fn (other, count) =>
-              report (Vector.sub (firsts, #population tap) + other, count * trafficOf (populations, tap)))
+              report (Vector.sub (firsts, #population tap) + other,
+                      count * trafficOf (populations, tap)))
         in
           app overlaps (Units.wrapped (valOf (#grid (Vector.sub (populations, number))), area))
         end
@@ -96,7 +102,8 @@ struct
       fun load vertex =
         let val ((number, unit), sum) = (locate vertex, ref 0)
         in
-          appNodes (Vector.sub (units, number), unit) (fn row => sum := !sum + Vector.sub (loads, number) row);
+          appNodes (Vector.sub (units, number), unit) (fn row =>
+            sum := !sum + Vector.sub (loads, number) row);
           !sum
         end
       val all = Vector.tabulate (Vector.sub (firsts, Vector.length units), load)
@@ -130,18 +137,21 @@ struct
       (* The cells are filled to one level, in order, since pieces with near numbers are near. *)
       val total = Array.foldl op + 0 sizes
       fun roomBelow level = Array.foldl (fn (load, sum) => sum + Int.max (0, level - load)) 0 held
-      val level = Flat.last (total + Array.foldl Int.max 0 held + 1) (fn level => roomBelow level <= total)
+      val level =
+        Flat.last (total + Array.foldl Int.max 0 held + 1) (fn level => roomBelow level <= total)
       val (cell, room) = (ref 0, ref (Int.max (0, level - Array.sub (held, 0))))
       fun assign size =
         if 2 * !room >= size orelse !cell = cells - 1 then (room := !room - size; !cell)
-        else (cell := !cell + 1; room := !room + Int.max (0, level - Array.sub (held, !cell)); assign size)
+        else (cell := !cell + 1; room := !room + Int.max (0, level - Array.sub (held, !cell));
+              assign size)
       val owners = Vector.map assign (Array.vector sizes)
     in
       fn vertex => if pin vertex >= 0 then pin vertex
                    else Vector.sub (owners, pieceOf (Indices.sub (places, vertex)))
     end
 
-  (* Enough blocks of grids for each cell that METIS can balance them, and for all cells together. *)
+  (* Enough blocks of grids for each cell that METIS can balance them, and for all cells
+     together. *)
   val blocksPerCell = 32
   val blocksInAll = 1024
 
@@ -151,19 +161,19 @@ struct
     let
       val pins = Vector.map Population.pins populations
       val loads = Vector.map (fn population => loadOf (wiring, population)) populations
-      val totals = Vector.mapi (fn (number, population) =>
-                                  if hasStep population then Vector.sub (loads, number) (0, !(#count population))
-                                  else 0)
-                               populations
+      fun totalOf (number, population) =
+        if hasStep population then Vector.sub (loads, number) (0, !(#count population)) else 0
+      val totals = Vector.mapi totalOf populations
       val total = Vector.foldl op + 0 totals
       fun unitsOf (number, population) =
-        let fun share blocks = ceil (real blocks * real (Vector.sub (totals, number)) / real total)
+        let
+          fun share blocks = ceil (real blocks * real (Vector.sub (totals, number)) / real total)
+          val pins = case Vector.sub (pins, number) of Uniform _ => NONE
+                                                     | varied => SOME (numberOf varied)
         in
           if not (hasStep population) then Units.Nodes 0
-          else Units.cut (population, {few = share (blocksPerCell * cells), many = share blocksInAll,
-                                       pins = case Vector.sub (pins, number) of
-                                                Uniform _ => NONE
-                                              | varied => SOME (numberOf varied)})
+          else Units.cut (population, {few = share (blocksPerCell * cells),
+                                       many = share blocksInAll, pins = pins})
         end
       val units = Vector.mapi unitsOf populations
       val firsts = Flat.starts (Vector.map Units.count units)
@@ -173,22 +183,27 @@ struct
         Vector.tabulate (Units.count units, fn unit =>
           let val {row, col, ...} = Units.rectangle (units, unit)
               val cols = #cols (Population.whole (Vector.sub (populations, number)))
-          in case pinOf (populations, pins) (number, row * cols + col) of 0 => ~1 | pin => (pin - 1) mod cells
+          in
+            case pinOf (populations, pins) (number, row * cols + col) of
+              0 => ~1
+            | pin => (pin - 1) mod cells
           end)
       val owner =
         if Vector.all (null o ! o #pins) populations then InternalClustering.split (graph, cells)
-        else splitAround (graph, Vector.concat (Vector.foldr op :: [] (Vector.mapi pinsOf units)), cells)
+        else splitAround (graph, Vector.concat (Vector.foldr op :: [] (Vector.mapi pinsOf units)),
+                          cells)
     in
       Vector.mapi (fn (number, units) =>
-                     let val first = Vector.sub (firsts, number) in (units, fn unit => owner (first + unit)) end)
+                     let val first = Vector.sub (firsts, number)
+                     in (units, fn unit => owner (first + unit)) end)
                   units
     end
 
+  fun placeOnOne population =
+    (if hasStep population then Units.cut (population, {few = 1, many = 1, pins = NONE})
+     else Units.Nodes 0,
+     fn _ => 0)
+
   fun place (wiring : Wiring.t, cells : int) : (Units.t * (int -> int)) vector =
-    if cells > 1 then placeOnMany (wiring, cells)
-    else Vector.map (fn population =>
-                       (if hasStep population then Units.cut (population, {few = 1, many = 1, pins = NONE})
-                        else Units.Nodes 0,
-                        fn _ => 0))
-                    (#populations wiring)
+    if cells > 1 then placeOnMany (wiring, cells) else Vector.map placeOnOne (#populations wiring)
 end

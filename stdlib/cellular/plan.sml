@@ -1,7 +1,8 @@
 (* Lays a placed network out in the memory of its cells. *)
 signature INTERNAL_CELLULAR_PLAN =
 sig
-  type tile = {population : int, members : InternalCellularColumn.piece, tile : InternalCellularTile.t}
+  type tile =
+    {population : int, members : InternalCellularColumn.piece, tile : InternalCellularTile.t}
   type part = {tiles : tile list, traffic : InternalCellularTraffic.share}
 
   (* The sorts of the pools, and a part for each cell. The wiring is used up. *)
@@ -35,18 +36,22 @@ struct
   fun reach (shifts : Population.shift list, {row, col, rows, cols} : Rectangle.t) : Rectangle.t =
     let fun most by = foldl (fn (shift, sofar) => Int.max (by shift, sofar)) 0 shifts
         val (up, left) = (most (~ o #down), most (~ o #right))
-    in {row = row - up, col = col - left, rows = up + rows + most #down, cols = left + cols + most #right}
+    in
+      {row = row - up, col = col - left, rows = up + rows + most #down,
+       cols = left + cols + most #right}
     end
 
   fun frame (traffic, population : Population.t) (tile as {cell, area, ...} : Tiling.tile) : frame =
     let
-      val padded = reach (Population.allShifts population, Rectangle.ofSize (#rows area, #cols area))
+      val padded =
+        reach (Population.allShifts population, Rectangle.ofSize (#rows area, #cols area))
       val stride = #cols padded
       fun field pool =
         Traffic.reserve (traffic, {cell = cell, pool = pool}, Rectangle.area padded)
         - #row padded * stride - #col padded
       fun output {port : InternalCellularPort.t, period = _} =
-        let val pool = Traffic.pool (traffic, #storage port) in {pool = pool, offset = field pool} end
+        let val pool = Traffic.pool (traffic, #storage port)
+        in {pool = pool, offset = field pool} end
     in
       {population = population, tile = tile, stride = stride, field = field,
        outputs = Vector.map output (#outlets (#face (#nodeType population)))}
@@ -54,7 +59,8 @@ struct
 
   (* Where a rectangle of the grid lies in a field of a frame. *)
   fun pieceOf ({tile = {cell, area, ...}, stride, ...} : frame, offset, part) =
-    (cell, Column.Box (Tile.box (stride, offset) (Rectangle.moved (part, (~ (#row area), ~ (#col area))))))
+    (cell, Column.Box (Tile.box (stride, offset)
+                                (Rectangle.moved (part, (~ (#row area), ~ (#col area))))))
 
   (* The field in which a frame's shifts read a tap. A grid reads its own outputs where they lie, so
      only their margins have to be filled. Anything else is copied to a field of its own. *)
@@ -71,10 +77,12 @@ struct
             val shared = valOf (Rectangle.overlap (part, #area (#tile giver)))
         in
           if isOwn andalso by = (0, 0) andalso #area (#tile giver) = #area tile then ()
-          else Traffic.add (traffic, {pool = pool, period = period}, pieceOf (giver, offsetIn giver, shared),
+          else Traffic.add (traffic, {pool = pool, period = period},
+                            pieceOf (giver, offsetIn giver, shared),
                             pieceOf (frame, offset, Rectangle.moved (shared, (~down, ~right))))
         end
-      val needed = reach (List.filter (fn shift => #tap shift = tap) (Population.allShifts population), #area tile)
+      val shifts = List.filter (fn shift => #tap shift = tap) (Population.allShifts population)
+      val needed = reach (shifts, #area tile)
     in
       app (fn part => app (fill part) (#near (Vector.sub (tilings, source)) (#1 part)))
           (InternalCellularUnits.wrapped (valOf (#grid population), needed));
@@ -89,21 +97,24 @@ struct
         val (own, node) = (Indices.zeros (Rectangle.area area + 1), ref 0)
         fun count i =
           let val (first, stop) = Indices.span (rows, i)
-          in Indices.update (own, !node + 1, Indices.sub (own, !node) + stop - first); node := !node + 1 end
+          in
+            Indices.update (own, !node + 1, Indices.sub (own, !node) + stop - first);
+            node := !node + 1
+          end
         val () = Tiling.appRuns members (fn run => Flat.for run count)
         val (taken, at) = (Indices.new (Indices.sub (own, !node)), ref 0)
+        fun copy (i, at) = (Indices.update (taken, at, Indices.sub (items, i)); at + 1)
         fun take (first, stop) =
-          at := Flat.fold (Indices.sub (starts, first), Indices.sub (starts, stop))
-                          (fn (i, at) => (Indices.update (taken, at, Indices.sub (items, i)); at + 1)) (!at)
+          at := Flat.fold (Indices.sub (starts, first), Indices.sub (starts, stop)) copy (!at)
       in
         if Indices.length taken = 0 then NONE
         else (Tiling.appRuns members take; SOME {starts = own, items = taken})
       end
 
   (* Its listed channels are still items. *)
-  fun tileOf (layout as {wiring, traffic, ...} : layout)
-             (frame as {population, tile as {area, members, ...}, stride, outputs, ...} : frame) : tile =
+  fun tileOf (layout as {wiring, traffic, ...} : layout) (frame : frame) : tile =
     let
+      val {population, tile as {area, members, ...}, stride, outputs, ...} = frame
       val fields = ref []
       fun fieldOf tap =
         case List.find (fn (known, _) => known = tap) (!fields) of
@@ -111,7 +122,8 @@ struct
         | NONE => (fields := (tap, fieldFor (layout, frame) tap) :: !fields; fieldOf tap)
       fun regular (shift as {tap, down, right} : Population.shift) =
         {offset = fieldOf tap + down * stride + right,
-         valid = Rectangle.moved (Population.served population shift, (~ (#row area), ~ (#col area)))}
+         valid = Rectangle.moved (Population.served population shift,
+                                  (~ (#row area), ~ (#col area)))}
       val listed = Vector.sub (#listed wiring, #number population)
       fun input (slot, {port, ...} : InternalCellularPort.inlet) =
         {pool = Traffic.pool (traffic, #storage port),
@@ -131,15 +143,17 @@ struct
     let
       val tap = Wiring.tapOf (wiring, item)
       val {population, slot, period} = Vector.sub (taps, tap)
-      val (tile, row, col) = #locate (Vector.sub (tilings, population)) (item - Vector.sub (bases, tap))
-      val {tile = {cell, ...}, stride, outputs, ...} = Vector.sub (Vector.sub (frames, population), tile)
+      val (tile, row, col) =
+        #locate (Vector.sub (tilings, population)) (item - Vector.sub (bases, tap))
+      val {tile = {cell, ...}, stride, outputs, ...} =
+        Vector.sub (Vector.sub (frames, population), tile)
       val {pool, offset} = Vector.sub (outputs, slot)
     in
       {cell = cell, pool = pool, period = period, position = offset + row * stride + col}
     end
 
-  (* Notes in `positions` where a cell finds the items that it needs from one owner. They get ghosts,
-     unless they are its own and have no period. *)
+  (* Notes in `positions` where a cell finds the items that it needs from one owner. They get
+     ghosts, unless they are its own and have no period. *)
   fun route (layout as {traffic, ...} : layout, positions, cell) (owner, items) =
     let
       val lanes = ref []
@@ -173,25 +187,30 @@ struct
   (* Turns the items of listed channels into positions. *)
   fun link (layout as {wiring, ...} : layout, tiles : tile list array) =
     let
-      fun itemsOf ({tile, ...} : tile) = List.mapPartial (Option.map #items o #listed) (toList (#inputs tile))
+      fun itemsOf ({tile, ...} : tile) =
+        List.mapPartial (Option.map #items o #listed) (toList (#inputs tile))
       fun reads cell = List.concat (map itemsOf (Array.sub (tiles, cell)))
       val positions = Indices.new (Wiring.items wiring)
       fun translate items =
         Flat.for (0, Indices.length items) (fn i =>
           Indices.update (items, i, Indices.sub (positions, Indices.sub (items, i))))
+      fun settle (cell, routes) =
+        (app (route (layout, positions, cell)) routes; app translate (reads cell))
     in
-      Vector.appi (fn (cell, routes) => (app (route (layout, positions, cell)) routes; app translate (reads cell)))
-                  (InternalNeeds.find {parts = Array.length tiles, items = Wiring.items wiring,
-                                         owner = #cell o locate layout, reads = reads})
+      Vector.appi settle
+        (InternalNeeds.find {parts = Array.length tiles, items = Wiring.items wiring,
+                             owner = #cell o locate layout, reads = reads})
     end
 
-  fun make (wiring as {populations, ...} : Wiring.t, cells : int) : Column.storage vector * part list =
+  fun make (wiring as {populations, ...} : Wiring.t, cells : int)
+      : Column.storage vector * part list =
     let
       val traffic = Traffic.new cells
       val tilings = Vector.map (fn (units, owner) => Tiling.new (units, owner, cells))
                                (InternalCellularPlacement.place (wiring, cells))
       val frames = Vector.mapi (fn (number, {tiles, ...}) =>
-                                  Vector.map (frame (traffic, Vector.sub (populations, number))) tiles)
+                                  Vector.map (frame (traffic, Vector.sub (populations, number)))
+                                             tiles)
                                tilings
       val layout = {wiring = wiring, traffic = traffic, tilings = tilings, frames = frames}
       val tiles = Array.array (cells, [])

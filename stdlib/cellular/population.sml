@@ -27,7 +27,8 @@ sig
   type setting = {first : int, count : int, value : int}
   type t =
     {number : int, nodeType : InternalCellularNodeType.t, grid : grid option, count : int ref,
-     states : InternalBuffer.t list ref, room : int ref, segments : segment option DynamicArray.array,
+     states : InternalBuffer.t list ref, room : int ref,
+     segments : segment option DynamicArray.array,
      logs : log vector, shifts : shift list array, taps : (int * int) list array,
      pins : setting list ref, weights : setting list ref, arrays : InternalArray.t list ref}
 
@@ -136,7 +137,8 @@ struct
       {number = number, nodeType = nodeType, grid = grid, count = ref 0, room = ref 0,
        states = ref (map (fn {new, ...} => new 0) (#states nodeType)),
        segments = DynamicArray.array (1, NONE), logs = Vector.map newLog inlets,
-       shifts = Array.array (Vector.length inlets, []), taps = Array.array (Vector.length outlets, []),
+       shifts = Array.array (Vector.length inlets, []),
+       taps = Array.array (Vector.length outlets, []),
        pins = ref [], weights = ref [], arrays = ref []}
     end
 
@@ -163,7 +165,8 @@ struct
 
   fun findSegment (population as {segments, count, ...} : t, node) : int =
     let val all = DynamicArray.bound segments + 1
-    in if all = !count then node else Flat.last all (fn i => #first (segmentAt population i) <= node) end
+    in if all = !count then node
+       else Flat.last all (fn i => #first (segmentAt population i) <= node) end
 
   fun segment (population : t, node : int) : segment =
     segmentAt population (findSegment (population, node))

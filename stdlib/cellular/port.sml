@@ -72,7 +72,8 @@ struct
   type 'a sort = 'a Column.sort
 
   (* What a step needs is at the top, where one load finds it. *)
-  type ('a, 'port) reached = {port : 'port, window : window ref, access : 'a Column.access, foreign : exn}
+  type ('a, 'port) reached =
+    {port : 'port, window : window ref, access : 'a Column.access, foreign : exn}
   type ('a, 'r) input = ('r, inlet) reached
   type 'a output = ('a, outlet) reached
 
@@ -88,12 +89,14 @@ struct
   fun ofInlet (inlet : inlet, access) = reached (inlet, #port inlet, access)
   fun ofOutlet (outlet : outlet, access) = reached (outlet, #port outlet, access)
 
-  fun newInput (manner, name, channels : Column.storage, {storage, access} : 'r sort, deliver) : ('a, 'r) input =
-    ofInlet ({port = new (name, NONE, channels), manner = manner, deliver = deliver, reading = storage,
-              initial = NONE},
+  fun newInput (manner, name, channels : Column.storage, {storage, access} : 'r sort, deliver)
+      : ('a, 'r) input =
+    ofInlet ({port = new (name, NONE, channels), manner = manner, deliver = deliver,
+              reading = storage, initial = NONE},
              access)
 
-  fun withInitial ({port = {port, manner, deliver, reading, ...}, access, ...} : ('a, 'r) input, value : 'r)
+  fun withInitial ({port = {port, manner, deliver, reading, ...}, access, ...} : ('a, 'r) input,
+                   value : 'r)
       : ('a, 'r) input =
     let val column = #new reading 1
     in
@@ -101,7 +104,8 @@ struct
       if Column.reachesMutable reading (column, Column.run (0, 1)) then
         Column.refuse ["the initial value of ", describe port, " holds a ref or an array"]
       else
-        ofInlet ({port = port, manner = manner, deliver = deliver, reading = reading, initial = SOME column},
+        ofInlet ({port = port, manner = manner, deliver = deliver, reading = reading,
+                  initial = SOME column},
                  access)
     end
 
@@ -121,21 +125,25 @@ struct
     withInitial (merging (Sum, name, Column.Real, Delivery.combining (Column.Direct, Real.+)), 0.0)
 
   fun set (name : string, {storage, access} : 'a sort) : ('a, 'a vector) input =
-    withInitial (newInput (Set, name, storage, Column.data "set", Delivery.collecting access), Vector.fromList [])
+    withInitial (newInput (Set, name, storage, Column.data "set", Delivery.collecting access),
+                 Vector.fromList [])
 
   fun output (name : string, {storage, access} : 'a sort) : 'a output =
     ofOutlet ({port = new (name, NONE, storage), period = 1}, access)
 
   fun every (period : int, {port = {port, ...}, window, access, foreign} : 'a output) : 'a output =
     if period < 1 then raise Size
-    else {port = {port = port, period = period}, window = window, access = access, foreign = foreign}
+    else {port = {port = port, period = period}, window = window, access = access,
+          foreign = foreign}
 
   fun indexed ({name, storage, ...} : t, index) : t = new (name, SOME index, storage)
 
-  fun inputs (count : int, {port = {port, manner, deliver, reading, initial}, access, ...} : ('a, 'r) input)
+  fun inputs (count : int,
+              {port = {port, manner, deliver, reading, initial}, access, ...} : ('a, 'r) input)
       : ('a, 'r) input vector =
     Vector.tabulate (count, fn i =>
-      ofInlet ({port = indexed (port, i), manner = manner, deliver = deliver, reading = reading, initial = initial},
+      ofInlet ({port = indexed (port, i), manner = manner, deliver = deliver, reading = reading,
+                initial = initial},
                access))
 
   fun outputs (count : int, {port = {port, period}, access, ...} : 'a output) : 'a output vector =
@@ -147,7 +155,8 @@ struct
       if InternalUnsafe.below (node, count) then (column, offset + node * stride) else raise foreign
     end
 
-  fun read (node : int, input : ('a, 'r) input) : 'r = Column.get (#access input) (place (node, input))
+  fun read (node : int, input : ('a, 'r) input) : 'r =
+    Column.get (#access input) (place (node, input))
 
   fun write (node : int, output : 'a output, value : 'a) : unit =
     let val (column, position) = place (node, output)

@@ -5,7 +5,8 @@ sig
   type t
 
   (* Takes over a column of that many, of which the function copies the refs and arrays of one. *)
-  val new : InternalCellularColumn.storage * InternalBuffer.t * int * (InternalBuffer.t * int -> unit) -> t
+  val new :
+    InternalCellularColumn.storage * InternalBuffer.t * int * (InternalBuffer.t * int -> unit) -> t
 
   (* Some states are a column, the first position, the stride and the count. *)
   type line = InternalBuffer.t * int * int * int
@@ -31,7 +32,8 @@ struct
   (* A search for refs and arrays takes memory for each object that it meets. *)
   val searched = 4096
 
-  fun new (storage : Column.storage, column : Column.t, count : int, copy : Column.t * int -> unit) : t =
+  fun new (storage : Column.storage, column : Column.t, count : int, copy : Column.t * int -> unit)
+      : t =
     let
       val bytes = flatten column
 
@@ -53,9 +55,11 @@ struct
     | Flat bytes =>
         let
           val states = take (bytes, first, stride, count)
-          fun spaced (offset, stride) = Column.Box {offset = offset, stride = stride, rows = count, cols = 1}
+          fun spaced (offset, stride) =
+            Column.Box {offset = offset, stride = stride, rows = count, cols = 1}
           fun unflatten column =
-            (#move storage ((states, spaced (0, 1)), (column, spaced (first, stride))); form := Whole column)
+            (#move storage ((states, spaced (0, 1)), (column, spaced (first, stride)));
+             form := Whole column)
         in
           change (states, 0, 1, count);
           if put (bytes, first, stride, states) then () else unflatten (take (bytes, 0, 1, all))

@@ -1,8 +1,8 @@
 (* A tile is some nodes of one type on one cell: a rectangle of a grid, or else one row.
 
    A cell has two pools for each sort of value, which are read and written by turns. Each output of
-   a tile is a rectangle in a pool, with a margin for the neighbours' values. So a regular channel is
-   only an offset, and any other is a position in the pool. *)
+   a tile is a rectangle in a pool, with a margin for the neighbours' values. So a regular channel
+   is only an offset, and any other is a position in the pool. *)
 signature INTERNAL_CELLULAR_TILE =
 sig
   type rectangle = InternalCellularRectangle.t
@@ -86,7 +86,8 @@ struct
           band (row, row + 1, isListed row)
         end
     in
-      List.concat (map split (Rectangle.regions (Rectangle.ofSize (#rows tile, #cols tile), cutters)))
+      List.concat (map split (Rectangle.regions (Rectangle.ofSize (#rows tile, #cols tile),
+                                                 cutters)))
     end
 
   fun shifts (tile : t, region : rectangle) ({shifts, ...} : input) : int list =
@@ -119,7 +120,8 @@ struct
   (* The nodes go by their number of channels, so that the processor can foresee the loops. *)
   fun series (rows as {items, ...} : Indices.rows, first, step, count) : Indices.t * bool =
     let
-      fun degree i = let val (start, stop) = Indices.span (rows, first + i * step) in stop - start end
+      fun degree i =
+        let val (start, stop) = Indices.span (rows, first + i * step) in stop - start end
       val places = Array.array (mostSorted + 1, 0)
       fun reserve i =
         let val class = Int.min (degree i, mostSorted)
@@ -127,7 +129,8 @@ struct
         in Array.update (places, class, at + Delivery.room (degree i)); at end
       val () = Flat.for (0, count) (ignore o reserve)
       val complete = Array.sub (places, 0) = 0
-      fun accumulate (class, at) = at + Array.sub (places, class) before Array.update (places, class, at)
+      fun accumulate (class, at) =
+        at + Array.sub (places, class) before Array.update (places, class, at)
       val listed = Indices.new (Flat.fold (1, mostSorted + 1) accumulate 0)
       fun write i =
         let val at = reserve i
@@ -136,7 +139,8 @@ struct
           Indices.update (listed, at, i);
           Indices.update (listed, at + 1, stop - start);
           Flat.for (0, stop - start) (fn k =>
-            Indices.update (listed, at + 2 + Delivery.place (k, stop - start), Indices.sub (items, start + k)))
+            Indices.update (listed, at + 2 + Delivery.place (k, stop - start),
+                            Indices.sub (items, start + k)))
         end
     in
       Flat.for (0, count) (fn i => if degree i > 0 then write i else ());

@@ -1,8 +1,10 @@
 (* Joins the units of one population that share a cell into tiles. *)
 signature INTERNAL_CELLULAR_TILING =
 sig
-  (* `members` is where a tile's nodes are among all. `area` is its place in a grid, or else a row. *)
-  type tile = {cell : int, area : InternalCellularRectangle.t, members : InternalCellularColumn.piece}
+  (* `members` is where a tile's nodes are among all. `area` is its place in a grid, or else a
+     row. *)
+  type tile =
+    {cell : int, area : InternalCellularRectangle.t, members : InternalCellularColumn.piece}
 
   (* `locate` gives a node's tile, and its row and column there. `near` gives the tiles of a grid
      that overlap a rectangle. *)
@@ -62,7 +64,8 @@ struct
         let
           val cell = owner unit
           fun fits other = Array.sub (tileOf, other) < 0 andalso owner other = cell
-          fun widen n = if unit mod strips + n < strips andalso fits (unit + n) then widen (n + 1) else n
+          fun widen n =
+            if unit mod strips + n < strips andalso fits (unit + n) then widen (n + 1) else n
           val width = widen 1
           fun deepen first =
             if first < bands * strips andalso Flat.all (first, first + width) fits then
@@ -70,13 +73,15 @@ struct
                deepen (first + strips))
             else first - strips + width - 1
           val (first, last) = (Units.rectangle (units, unit), Units.rectangle (units, deepen unit))
-          val area = {row = #row first, col = #col first, rows = #row last + #rows last - #row first,
+          val area =
+            {row = #row first, col = #col first, rows = #row last + #rows last - #row first,
                       cols = #col last + #cols last - #col first}
         in
           Flat.push (tiles, {cell = cell, area = area,
                              members = Column.Box (InternalCellularTile.box (cols, 0) area)})
         end
-      val () = Flat.for (0, bands * strips) (fn unit => if Array.sub (tileOf, unit) < 0 then claim unit else ())
+      val () = Flat.for (0, bands * strips) (fn unit =>
+        if Array.sub (tileOf, unit) < 0 then claim unit else ())
       val tiles : tile vector = Flat.contents tiles
 
       fun locate node =
@@ -96,9 +101,11 @@ struct
 
   fun new (units : Units.t, owner : int -> int, cells : int) : t =
     case units of
-      Units.Blocks {down, across, cols} => ofBlocks (units, Units.spans down, Units.spans across, cols, owner)
+      Units.Blocks {down, across, cols} =>
+        ofBlocks (units, Units.spans down, Units.spans across, cols, owner)
     | Units.Nodes count =>
         if cells > 1 orelse count = 0 then ofNodes (count, owner, cells)
-        else {tiles = #[{cell = 0, area = Rectangle.ofSize (1, count), members = Column.run (0, count)}],
+        else {tiles = #[{cell = 0, area = Rectangle.ofSize (1, count),
+                         members = Column.run (0, count)}],
               locate = fn node => (0, 0, node), near = fn _ => []}
 end

@@ -17,7 +17,8 @@ sig
   (* What a cell sends to a peer is in the order in which that one receives it. *)
   type portion = {pool : int, period : int, piece : InternalCellularColumn.piece}
   type peer = {cell : int, sends : portion list, receives : portion list}
-  type share = {sizes : int vector, copies : (portion * InternalCellularColumn.piece) list, peers : peer list}
+  type share =
+    {sizes : int vector, copies : (portion * InternalCellularColumn.piece) list, peers : peer list}
   val share : t * int -> share
   val storages : t -> InternalCellularColumn.storage vector
 end
@@ -38,11 +39,15 @@ struct
     {pools = ref #[], copies = Array.array (cells, []), peers = Array.array (cells, Peers.empty)}
 
   fun pool ({pools, copies, ...} : t, wanted : Column.storage) : int =
-    case Vector.findi (fn (_, {storage, ...}) => Column.same (#identity storage, #identity wanted)) (!pools) of
-      SOME (number, _) => number
-    | NONE =>
-        (pools := Vector.concat [!pools, #[{storage = wanted, sizes = Array.array (Array.length copies, 0)}]];
-         Vector.length (!pools) - 1)
+    let
+      fun isWanted (_, {storage : Column.storage, sizes = _}) =
+        Column.same (#identity storage, #identity wanted)
+      fun another () = {storage = wanted, sizes = Array.array (Array.length copies, 0)}
+    in
+      case Vector.findi isWanted (!pools) of
+        SOME (number, _) => number
+      | NONE => Vector.length (!pools) before pools := Vector.concat [!pools, #[another ()]]
+    end
 
   fun reserve ({pools, ...} : t, {cell : int, pool : int}, count : int) : int =
     let val {sizes, storage} = Vector.sub (!pools, pool)
@@ -62,11 +67,13 @@ struct
             val {sends, receives, ...} =
               getOpt (Peers.find (known, other), {cell = other, sends = [], receives = []})
         in
-          Array.update (peers, cell, Peers.insert (known, other, {cell = other, sends = sent @ sends,
-                                                                  receives = received @ receives}))
+          Array.update (peers, cell,
+                        Peers.insert (known, other, {cell = other, sends = sent @ sends,
+                                                     receives = received @ receives}))
         end
     in
-      if giver = taker then Array.update (copies, giver, (portion from, into) :: Array.sub (copies, giver))
+      if giver = taker then
+        Array.update (copies, giver, (portion from, into) :: Array.sub (copies, giver))
       else (extend (giver, taker, [portion from], []); extend (taker, giver, [], [portion into]))
     end
 

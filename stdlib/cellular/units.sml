@@ -19,7 +19,8 @@ sig
   (* Each unit that a rectangle of a grid overlaps, with the area. *)
   val appOverlaps : t * InternalCellularRectangle.t -> (int * int -> unit) -> unit
 
-  (* The parts of the grid that a rectangle covers once it is wrapped, each with how far it moved. *)
+  (* The parts of the grid that a rectangle covers once it is wrapped, each with how far it
+     moved. *)
   val wrapped : InternalCellularPopulation.grid * InternalCellularRectangle.t
                 -> (InternalCellularRectangle.t * (int * int)) list
 end
@@ -40,7 +41,8 @@ struct
     let
       val count = Int.max (1, Int.min (extent, wanted))
       fun isCut i =
-        i = 0 orelse i = extent orelse i * count div extent > (i - 1) * count div extent orelse isForced i
+        i = 0 orelse i = extent orelse i * count div extent > (i - 1) * count div extent
+        orelse isForced i
       val cuts = Flat.select (extent + 1) isCut
       val table = Indices.new extent
     in
@@ -56,9 +58,11 @@ struct
             case pins of
               NONE => false
             | SOME (pin : int -> int) =>
-                not (Flat.all (0, count) (fn i => pin (first + i * step) = pin (first + i * step - back)))
+                not (Flat.all (0, count) (fn i =>
+                       pin (first + i * step) = pin (first + i * step - back)))
         in
-          Blocks {down = axis (rows, Int.max (few, many), fn row => differs (cols, 1, cols) (row * cols)),
+          Blocks {down = axis (rows, Int.max (few, many),
+                               fn row => differs (cols, 1, cols) (row * cols)),
                   across = axis (cols, few div rows, differs (rows, cols, 1)), cols = cols}
         end
 
@@ -81,7 +85,8 @@ struct
         Flat.for (#spanOf down row, #spanOf down (row + rows - 1) + 1) (fn band =>
           Flat.for (#spanOf across col, #spanOf across (col + cols - 1) + 1) (fn strip =>
             let val unit = band * spans across + strip
-            in visit (unit, Rectangle.area (valOf (Rectangle.overlap (area, rectangle (units, unit)))))
+            in visit (unit,
+                      Rectangle.area (valOf (Rectangle.overlap (area, rectangle (units, unit)))))
             end))
 
   fun wrapped ({rows, cols, wrap} : Population.grid, area : Rectangle.t)
@@ -91,7 +96,8 @@ struct
       fun part by =
         Option.map (fn found => (found, by))
                    (Rectangle.overlap (Rectangle.moved (area, by), Rectangle.ofSize (rows, cols)))
-      fun band down = List.mapPartial (fn right => part (down, right)) (turns (wrap <> Population.Plane, cols))
+      fun band down =
+        List.mapPartial (fn right => part (down, right)) (turns (wrap <> Population.Plane, cols))
     in
       List.concat (map band (turns (wrap = Population.Torus, rows)))
     end

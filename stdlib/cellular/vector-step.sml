@@ -23,7 +23,8 @@ struct
   structure Term = InternalTerm
   structure Tile = InternalCellularTile
 
-  type formulas = {states : Term.t list, storages : Column.storage list, outputs : Term.t option vector}
+  type formulas =
+    {states : Term.t list, storages : Column.storage list, outputs : Term.t option vector}
 
   fun numbered items = ListPair.zip (List.tabulate (length items, fn i => i), items)
   fun toList items = Vector.foldr op :: [] items
@@ -55,11 +56,14 @@ struct
         if number < firstInput then load (kind, number)
         else
           let
-            val first = firstInput + Vector.length outputs + Vector.sub (firstViews, number - firstInput)
+            val first =
+              firstInput + Vector.length outputs + Vector.sub (firstViews, number - firstInput)
             fun add (view, sum) =
-              Kernel.checked builder {active = active, site = site} (Operator.Add, [sum, load (kind, view)])
+              Kernel.checked builder {active = active, site = site}
+                             (Operator.Add, [sum, load (kind, view)])
           in
-            Flat.fold (first + 1, first + Vector.sub (counts, number - firstInput)) add (load (kind, first))
+            Flat.fold (first + 1, first + Vector.sub (counts, number - firstInput))
+                      add (load (kind, first))
           end
       fun leaf term =
         case Term.node term of
@@ -71,7 +75,8 @@ struct
 
       (* A part that is neither stored nor an output is unchanged, and so cannot raise. *)
       fun storeState ((view, term), isOwn) = if isOwn then store (view, lower term) else ()
-      fun storeOutput (slot, term) = Option.app (fn term => store (firstInput + slot, lower term)) term
+      fun storeOutput (slot, term) =
+        Option.app (fn term => store (firstInput + slot, lower term)) term
     in
       ListPair.app storeState (numbered states, own);
       Vector.appi storeOutput outputs;
@@ -133,7 +138,8 @@ struct
       fun kernelFor counts =
         case List.find (fn (known, _) => known = counts) (!kernels) of
           SOME (_, kernel) => kernel
-        | NONE => (kernels := (counts, compile (formulas, own, counts)) :: !kernels; kernelFor counts)
+        | NONE =>
+            (kernels := (counts, compile (formulas, own, counts)) :: !kernels; kernelFor counts)
 
       fun batch (set, region : Rectangle.t, fills, inputs : Kernel.view list list) : unit -> unit =
         let
@@ -171,12 +177,15 @@ struct
                                       strides = #[stride, 1]})
                         shifts
       fun ofRegion (region, isListed) =
-        if isListed orelse not (List.all (isDirect region) inputs) then map ofLine (Tile.lines region)
-        else [Vector.tabulate (2, fn set => batch (set, region, [], map (direct (set, region)) inputs))]
+        if isListed orelse not (List.all (isDirect region) inputs) then
+          map ofLine (Tile.lines region)
+        else [Vector.tabulate (2, fn set =>
+                batch (set, region, [], map (direct (set, region)) inputs))]
       val batches = List.concat (map ofRegion (Tile.regions tile))
     in
       {step = fn set => app (fn both => Vector.sub (both, set) ()) batches,
        states = fn set => fn places =>
-         ListPair.map (fn (storage, source) => Column.extract storage source places) (storages, map (ofState (set, Rectangle.ofSize (rows, cols))) homes)}
+         ListPair.map (fn (storage, source) => Column.extract storage source places)
+                      (storages, map (ofState (set, Rectangle.ofSize (rows, cols))) homes)}
     end
 end

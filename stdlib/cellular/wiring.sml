@@ -29,10 +29,12 @@ struct
 
   fun items ({bases, ...} : t) : int = Vector.sub (bases, Vector.length bases - 1)
 
-  fun search (bases, item) = Flat.last (Vector.length bases) (fn tap => Vector.sub (bases, tap) <= item)
+  fun search (bases, item) =
+    Flat.last (Vector.length bases) (fn tap => Vector.sub (bases, tap) <= item)
   fun tapOf (wiring : t, item : int) : int = search (#bases wiring, item)
 
-  fun tooMany () = Column.refuse ["a network can have at most 2 billion outputs, or channels to one port"]
+  fun tooMany () =
+    Column.refuse ["a network can have at most 2 billion outputs, or channels to one port"]
 
   fun refuseAt (population, node) words =
     Column.refuse (Population.site (#origin (Population.segment (population, node))) :: words)
@@ -49,14 +51,17 @@ struct
                            if manner = Port.Single then 1 else Indices.greatest)
       fun refuse (node, complaint) =
         refuseAt (population, node)
-          ["the input ", Port.describe port, " of ", Population.describe (population, node), complaint]
+          ["the input ", Port.describe port, " of ", Population.describe (population, node),
+           complaint]
       fun check (node, channels) =
         if channels < least then refuse (node, " has no channel, and no initial value")
         else if channels > most then
-          refuse (node, " has " ^ Int.toString channels ^ " channels, but is neither a combination nor a set")
+          refuse (node, " has " ^ Int.toString channels
+                  ^ " channels, but is neither a combination nor a set")
         else ()
       fun checkRegion region =
-        let val regular = length (List.filter (fn valid => Rectangle.contains (valid, region)) served)
+        let val regular =
+              length (List.filter (fn valid => Rectangle.contains (valid, region)) served)
         in
           case listed of
             NONE => check (#row region * #cols whole + #col region, regular)
@@ -74,7 +79,8 @@ struct
       val populations = InternalCellularNetwork.populations network
       fun populationOf ({population, ...} : Population.tap) = Vector.sub (populations, population)
       fun facing select (population : Population.t) = select (#face (#nodeType population))
-      val (inputsOf, outputsOf) = (facing (Vector.length o #inlets), facing (Vector.length o #outlets))
+      val (inputsOf, outputsOf) =
+        (facing (Vector.length o #inlets), facing (Vector.length o #outlets))
       fun isPassage tap = #slot tap >= outputsOf (populationOf tap)
 
       val (allTaps, allBases, total) = (Flat.buffer (), Flat.buffer (), ref 0)
@@ -102,9 +108,8 @@ struct
         | NONE => (slower := (tap, number tap) :: !slower; #2 (hd (!slower)))
 
       (* No path without a loop goes through more passages than there are. *)
-      val passages =
-        Vector.foldl (fn (tap, sum) => if isPassage tap then sum + !(#count (populationOf tap)) else sum)
-                     0 taps
+      fun passagesOf tap = if isPassage tap then !(#count (populationOf tap)) else 0
+      val passages = Vector.foldl op + 0 (Vector.map passagesOf taps)
       fun follow (report, outerPeriod, depth) item =
         let
           val index = search (bases, item)

@@ -81,7 +81,8 @@ struct
         end
       fun row cluster =
         let
-          val () = (size := 0; Indices.appRow (members, cluster) (fn vertex => edges (vertex, note)))
+          val () =
+            (size := 0; Indices.appRow (members, cluster) (fn vertex => edges (vertex, note)))
           val () = Array.update (weights, cluster, 0)
           fun weight i = Array.sub (weights, Indices.sub (met, i))
           val enough = Flat.fold (0, !size) (fn (i, sum) => sum + weight i) 0 div mostEdges

@@ -26,8 +26,10 @@ val common = [C.reads single, C.reads mixed, C.reads sum, C.writes (always, fn s
 
 val function =
   C.nodeType {name = "function", ports = C.reads set :: common, step = fn (self, state) =>
-    let val next = (state + C.read (self, single) + 2 * C.read (self, mixed) + 3 * C.read (self, sum)
-                    + Vector.foldl (fn (x, sofar) => mix (sofar, x)) 0 (C.read (self, set))) mod 1009
+    let
+      val all = Vector.foldl (fn (x, sofar) => mix (sofar, x)) 0 (C.read (self, set))
+      val next = (state + C.read (self, single) + 2 * C.read (self, mixed)
+                  + 3 * C.read (self, sum) + all) mod 1009
     in
       C.write (self, always, ~1);
       C.write (self, always, next);
@@ -56,19 +58,20 @@ type channel = {source : int, outlet : outlet, period : int, target : int, inlet
 (* The states after that many supersteps. A channel holds a value of its own. *)
 fun plainly (nodes : (kind * int) vector, channels : channel list, supersteps) =
   let
-    fun into (target, inlet) = List.filter (fn c => #target c = target andalso #inlet c = inlet) channels
-    fun multiple (a, b) = valOf (List.find (fn n => n mod a = 0) (List.tabulate (a, fn k => (k + 1) * b)))
+    fun into (target, inlet) =
+      List.filter (fn c => #target c = target andalso #inlet c = inlet) channels
+    fun multiple (a, b) =
+      valOf (List.find (fn n => n mod a = 0) (List.tabulate (a, fn k => (k + 1) * b)))
     fun origins outer ({source, outlet, period, ...} : channel) =
-      if outlet = Exit then List.concat (map (origins (multiple (outer, period))) (into (source, Entry)))
+      if outlet = Exit then
+        List.concat (map (origins (multiple (outer, period))) (into (source, Entry)))
       else [(source, outlet, multiple (outer, period))]
     val states = Array.tabulate (Vector.length nodes, fn i => #2 (Vector.sub (nodes, i)))
     val rare = Array.tabulate (Vector.length nodes, fn i => Array.sub (states, i) + 1)
     fun offered (source, outlet) = Array.sub (if outlet = Always then states else rare, source)
     fun hold (source, outlet, period) = (source, outlet, period, ref (offered (source, outlet)))
-    val held = Vector.mapi (fn (node, _) =>
-                              map (fn inlet => map hold (List.concat (map (origins 1) (into (node, inlet)))))
-                                  [Single, Mixed, Sum, Set])
-                           nodes
+    fun holdAll node inlet = map hold (List.concat (map (origins 1) (into (node, inlet))))
+    val held = Vector.mapi (fn (node, _) => map (holdAll node) [Single, Mixed, Sum, Set]) nodes
     fun step (node, state) =
       let
         fun values k = map (! o #4) (List.nth (Vector.sub (held, node), k))
@@ -93,10 +96,12 @@ fun survivesGml (original, supersteps, states) =
   let
     val (network, types) = (C.network (), [function, formula, wall])
     val () = C.writeGml (original, "network.gml")
-    val loaded = C.Gml.load (network, "network.gml", map (fn each => C.Gml.bind (each, fn _ => 5)) types)
+    val loaded =
+      C.Gml.load (network, "network.gml", map (fn each => C.Gml.bind (each, fn _ => 5)) types)
     val machine = C.start network
     val () = C.run (machine, supersteps)
-    val found = Vector.concat (map (fn each => C.states (machine, C.Gml.nodes (loaded, each))) types)
+    val found =
+      Vector.concat (map (fn each => C.states (machine, C.Gml.nodes (loaded, each))) types)
     fun sorted states = ListMergeSort.sort op > (Vector.foldr op :: [] states)
   in
     sorted found = sorted states
@@ -118,38 +123,43 @@ fun trial seed =
       let
         val (first, states) = (length (!nodes), ref [])
         fun state () = (states := (if isUniform then 5 else below 1009) :: !states; hd (!states))
-        val group = make (case parent of SOME p => C.inside (#node (info p)) | NONE => network, state)
+        val group =
+          make (case parent of SOME p => C.inside (#node (info p)) | NONE => network, state)
+        fun member (i, state) =
+          {node = C.node (group, i), kind = kind, state = state, parent = parent}
       in
-        nodes := !nodes @ ListPair.map (fn (i, state) => {node = C.node (group, i), kind = kind, state = state,
-                                                          parent = parent})
-                                       (upTo (C.size group), rev (!states));
+        nodes := !nodes @ ListPair.map member (upTo (C.size group), rev (!states));
         groups := !groups @ [group];
         if below 5 = 0 then C.pin (group, below 5) else ();
         (first, group)
       end
-    fun anyParent () = if null (!nodes) orelse below 2 = 0 then NONE else SOME (below (length (!nodes)))
+    fun anyParent () =
+      if null (!nodes) orelse below 2 = 0 then NONE else SOME (below (length (!nodes)))
 
     val channels : channel list ref = ref []
-    fun joined connect (outlet, period, inlet) (from, to) =
-      let val output = C.every (period, case outlet of Always => always | Sometimes => sometimes | Exit => exit)
+    fun joined (connect, connectSet) (outlet, period, inlet) (from, to) =
+      let
+        val output = case outlet of Always => always | Sometimes => sometimes | Exit => exit
+        val input = case inlet of Single => single | Mixed => mixed | Sum => sum | _ => entry
+        val source = (from, C.every (period, output))
       in
-        case inlet of
-          Set => #2 connect ((from, output), (to, set))
-        | _ => #1 connect ((from, output),
-                           (to, case inlet of Single => single | Mixed => mixed | Sum => sum | _ => entry))
+        if inlet = Set then connectSet (source, (to, set)) else connect (source, (to, input))
       end
     fun note (outlet, period, inlet) (source, target) =
-      channels := {source = source, outlet = outlet, period = period, target = target, inlet = inlet} :: !channels
+      channels := {source = source, outlet = outlet, period = period, target = target,
+                   inlet = inlet} :: !channels
     fun manyToOne kind = if kind = Function then [Mixed, Sum, Set] else [Mixed, Sum, Sum]
 
     fun addGrids () =
       let
         val (rows, cols, parent) = (oneOf [1, 2, 5, 9], oneOf [1, 3, 6, 17], anyParent ())
         fun layer _ =
-          let val (kind, wrap) = (oneOf [Function, Formula], oneOf [C.Plane, C.Cylinder, C.Torus])
+          let
+            val (kind, wrap) = (oneOf [Function, Formula], oneOf [C.Plane, C.Cylinder, C.Torus])
+            fun make (network, state) =
+              C.grid (network, typeOf kind, {rows = rows, cols = cols, wrap = wrap}, state o ignore)
           in
-            (kind, wrap, add (parent, kind, fn (network, state) =>
-                                C.grid (network, typeOf kind, {rows = rows, cols = cols, wrap = wrap}, fn _ => state ())))
+            (kind, wrap, add (parent, kind, make))
           end
         val layers = List.tabulate (1 + below 2, layer)
         fun shift (wrap, (first, group)) inlet =
@@ -160,7 +170,8 @@ fun trial seed =
             fun link node =
               let
                 val (r, c) = (node div cols + down, node mod cols + right)
-                val (r, c) = (if wrap = C.Torus then r mod rows else r, if wrap = C.Plane then c else c mod cols)
+                val r = if wrap = C.Torus then r mod rows else r
+                val c = if wrap = C.Plane then c else c mod cols
               in
                 if r < 0 orelse r >= rows orelse c < 0 orelse c >= cols then ()
                 else note how (base + r * cols + c, first + node)
@@ -177,7 +188,8 @@ fun trial seed =
       end
     fun addLoose () =
       let val kind = oneOf [Function, Formula, Wall]
-      in ignore (add (anyParent (), kind, fn (network, state) => C.group (network, typeOf kind, 1 + below 8, fn _ => state ())))
+          fun make (network, state) = C.group (network, typeOf kind, 1 + below 8, state o ignore)
+      in ignore (add (anyParent (), kind, make))
       end
     val () = app (fn _ => oneOf [addGrids, addLoose, addLoose] ()) (upTo (2 + below 5))
     val count = length (!nodes)
@@ -190,11 +202,14 @@ fun trial seed =
         val target = if below 4 = 0 then getOpt (#parent (info source), target) else target
         val (from, to) = (info source, info target)
         val outlet = if #kind from = Wall then Exit else oneOf [Always, Sometimes, Exit]
-        val inlet = if #kind to = Wall then Entry else oneOf (Single :: Entry :: manyToOne (#kind to))
+        val inlet =
+          if #kind to = Wall then Entry else oneOf (Single :: Entry :: manyToOne (#kind to))
         val how = (outlet, period (), inlet)
-        val isAllowed = #parent from = #parent to orelse #parent from = SOME target orelse #parent to = SOME source
+        val isAllowed = #parent from = #parent to orelse #parent from = SOME target
+                        orelse #parent to = SOME source
         val isFree = inlet <> Single orelse outlet <> Exit andalso
-                     not (List.exists (fn c => #target c = target andalso #inlet c = Single) (!channels))
+                     not (List.exists (fn c => #target c = target andalso #inlet c = Single)
+                                      (!channels))
       in
         if not isFree orelse outlet = Exit andalso inlet = Entry andalso source >= target then ()
         else
