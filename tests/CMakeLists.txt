@@ -19,7 +19,8 @@ foreach(area ${areas})
   add_test(NAME ${area} COMMAND ./run-ml ${PROJECT_BINARY_DIR}/paraml ${area}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
-set(parallel ml/parallel ml/farm ml/ranks ml/server ml/graphs ml/elements ml/forall ml/simd)
+set(parallel ml/parallel ml/farm ml/ranks ml/server ml/graphs ml/elements ml/forall ml/simd
+             ml/cellular)
 add_test(NAME zmq COMMAND ./run-ml ${PROJECT_BINARY_DIR}/paraml ${parallel} ml/faults
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(zmq PROPERTIES ENVIRONMENT MODES=zmq)

@@ -20,7 +20,7 @@ sig
   val data : string -> 'a sort
 
   (* An input takes channels of 'a, and is read as an 'r. A plain one takes one channel. The others
-     take any number, in the order in which they were connected, those of connectGrids first: as
+     take any number, in the order in which they were connected, regular ones first: as
      `foldl` would combine them from the first on, or side by side. *)
   type ('a, 'r) input
   val input : string * 'a sort -> ('a, 'a) input
