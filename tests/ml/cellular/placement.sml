@@ -1,4 +1,4 @@
-(* paraml: --simulate 4 *)
+(* paraml: --cells 4 *)
 structure C = Cellular
 
 val (sum, out) = (C.intSum "sum", C.output ("out", C.Int))
