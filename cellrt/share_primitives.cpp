@@ -51,6 +51,12 @@ Word countBarriers(PrimitiveCall& call) {
   return unit;
 }
 
+/// For a process that has sent what its neighbours wait for, and is about to call a long kernel.
+Word sendBatches(PrimitiveCall& call) {
+  cellOf(call).post().flush();
+  return unit;
+}
+
 }  // namespace
 
 void addSharePrimitives(interp::PrimitiveTable& table) {
@@ -61,6 +67,7 @@ void addSharePrimitives(interp::PrimitiveTable& table) {
       {"share_hash", shareHash},
       {"private_ref_new", privateRefNew},
       {"private_ref_of_process", privateRefOfProcess},
+      {"send_batches", sendBatches},
       {"count_barriers", countBarriers},
   });
 }

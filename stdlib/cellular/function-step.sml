@@ -35,8 +35,9 @@ struct
         Vector.mapi (fn (slot, inlet) =>
                        Tile.supplier (tile, pools) (inlet, Vector.sub (#inputs tile, slot)))
                     inlets
-      val lines = map (fn line => (line, Vector.map (fn supplier => supplier line) suppliers))
-                      (List.concat (map (Tile.lines o #1) (Tile.regions tile)))
+      fun prepare line = (line, Vector.map (fn supplier => supplier line) suppliers)
+      fun linesOf regions = map prepare (List.concat (map (Tile.lines o #1) regions))
+      val (calm, others) = Tile.regions tile
 
       fun run set (line, supplies) =
         let
@@ -70,12 +71,14 @@ struct
         end
 
       val closed = Port.closed ()
-      fun step set =
-        (app (run set) lines;
-         Vector.app (fn {port, ...} => #window port := closed) inlets;
-         Vector.app (fn {port, ...} => #window port := closed) outlets)
+      fun step [] _ = ()
+        | step lines set =
+            (app (run set) lines;
+             Vector.app (fn {port, ...} => #window port := closed) inlets;
+             Vector.app (fn {port, ...} => #window port := closed) outlets)
     in
-      {step = step, states = fn _ => fn places => [States.extract states places]}
+      {early = step (linesOf calm), late = step (linesOf others),
+       states = fn _ => fn places => [States.extract states places]}
     end
 
   fun define (name, ports : 's NodeType.port list, sweep) : 's NodeType.typed =

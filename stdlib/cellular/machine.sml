@@ -119,8 +119,8 @@ struct
     let
       val topic = Ranks.topic ()
       fun work (rank, part) =
-        Part.using part (fn () =>
-          Flat.for (0, supersteps) (fn _ => Part.superstep (rank, topic) part))
+        Part.using (rank, topic) part (fn superstep =>
+          Flat.for (0, supersteps) (superstep o ignore))
     in
       if supersteps < 0 then raise Size else (ignore (visit machine work); redraw machine)
     end
@@ -164,15 +164,15 @@ struct
       fun work (rank, part) =
         let
           val holds = judge (machine, conditions, part)
-          fun from taken =
+          fun from taken superstep =
             if taken = limit then NONE
             else
-              (Part.superstep (rank, topic) part;
+              (superstep ();
                if Ranks.allReduce (rank, votes) (fn (a, b) => a andalso b) (holds ()) then
                  SOME (taken + 1)
-               else from (taken + 1))
+               else from (taken + 1) superstep)
         in
-          Part.using part (fn () => from 0)
+          Part.using (rank, topic) part (from 0)
         end
     in
       app check conditions;

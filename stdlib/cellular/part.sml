@@ -12,8 +12,9 @@ sig
 
   (* A part is refused while it is in use, and ever after if that use does not return. *)
   val check : t -> unit
-  val using : t -> (unit -> 'a) -> 'a
-  val superstep : link -> t -> unit
+
+  (* The function is given one that takes a superstep. *)
+  val using : link -> t -> ((unit -> unit) -> 'a) -> 'a
 
   (* A tile's nodes have places from 0 up, in the order of their numbers. `states (first, stop)`
      gives those of some places, in columns of their own, and `output` the values of the one in a
@@ -40,11 +41,16 @@ struct
     {cell : int, sends : (Traffic.portion * Column.t) list, receives : Traffic.portion list}
   type memory = {storages : Column.storage vector, pools : Tile.pools,
                  copies : (Traffic.portion * Column.piece) list, peers : peer list}
-  type t = {memory : memory, steps : (int -> unit) list, tiles : tile list, clock : int ref,
+  type t = {memory : memory, engines : Tile.engine list, tiles : tile list, clock : int ref,
             busy : bool ref}
 
-  (* Neighbours hear from each other even if values go only one way, so neither runs far ahead. *)
-  fun exchange (link : link) ({storages, pools, copies, peers} : memory, clock) =
+  (* Mail would otherwise leave only when this cell waits. If its own had come already, that would
+     be a superstep later, and neighbours would work by turns. *)
+  val sendBatches = _prim "send_batches" : unit -> unit
+
+  (* Neighbours hear from each other even if values go only one way, so neither runs far ahead.
+     This sends, and gives the function that receives. *)
+  fun exchange (link : link) ({storages, pools, copies, peers} : memory, clock) : unit -> unit =
     let
       val set = clock mod 2
       fun isDue ({period, ...} : Traffic.portion) = period = 1 orelse clock mod period = 0
@@ -71,8 +77,9 @@ struct
       val due = List.filter hasTraffic peers
     in
       app send due;
+      if null due then () else sendBatches ();
       app copy copies;
-      app receive due
+      fn () => app receive due
     end
 
   fun startOutputs (pools, {face, starts, ...} : NodeType.t, tile : Tile.t) =
@@ -109,7 +116,7 @@ struct
         let
           val nodeType = Vector.sub (nodeTypes, population)
           val () = startOutputs (pools, nodeType, tile)
-          val {step, states} = valOf (#engine nodeType) (tile, pools)
+          val engine as {states, ...} = valOf (#engine nodeType) (tile, pools)
           fun output slot =
             let val {pool, offset} = Vector.sub (outputs, slot)
             in
@@ -118,14 +125,14 @@ struct
                  Tile.box (stride, offset) (InternalCellularRectangle.ofSize (rows, cols)))
             end
         in
-          (step, {population = population, count = rows * cols, node = Column.position members,
-                  states = fn places => states (!clock mod 2) places, output = output})
+          (engine, {population = population, count = rows * cols, node = Column.position members,
+                    states = fn places => states (!clock mod 2) places, output = output})
         end
-      val (steps, tiles) = ListPair.unzip (map start tiles)
+      val (engines, tiles) = ListPair.unzip (map start tiles)
     in
-      exchange link (memory, 0);
+      exchange link (memory, 0) ();
       Vector.appi duplicate storages;
-      ({memory = memory, steps = steps, tiles = tiles, clock = clock, busy = ref false},
+      ({memory = memory, engines = engines, tiles = tiles, clock = clock, busy = ref false},
        16 * Vector.foldl op + 0 sizes)
     end
 
@@ -133,15 +140,24 @@ struct
     if !(#busy part) then Column.refuse ["this machine is running, or its last run did not end"]
     else ()
 
-  fun using (part as {busy, ...} : t) (work : unit -> 'a) : 'a =
-    (check part; busy := true; work () before busy := false)
-
-  fun superstep (link : link) ({memory, steps, clock, ...} : t) : unit =
-    let val set = !clock mod 2
+  (* A superstep's messages are awaited only once the next has done all that it can without. *)
+  fun using (link : link) (part as {memory, engines, clock, busy, ...} : t)
+            (work : (unit -> unit) -> 'a) : 'a =
+    let
+      val receive = ref ignore
+      fun superstep () =
+        let val set = !clock mod 2
+        in
+          app (fn {early, ...} => early set) engines;
+          !receive ();
+          app (fn {late, ...} => late set) engines;
+          clock := !clock + 1;
+          receive := exchange link (memory, !clock)
+        end
     in
-      app (fn step => step set) steps;
-      clock := !clock + 1;
-      exchange link (memory, !clock)
+      check part;
+      busy := true;
+      work superstep before (!receive (); busy := false)
     end
 
   fun tiles (part : t) : tile list = #tiles part

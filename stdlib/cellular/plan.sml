@@ -62,27 +62,43 @@ struct
     (cell, Column.Box (Tile.box (stride, offset)
                                 (Rectangle.moved (part, (~ (#row area), ~ (#col area))))))
 
+  (* Takes out of the calm rows of a tile those whose shifts reach a part of its margin. *)
+  fun disturb (calm, area : Rectangle.t, needed : Rectangle.t, margin : Rectangle.t) =
+    let
+      val (top, bottom) = !calm
+      val up = #row area - #row needed
+      val down = #rows needed - #rows area - up
+      val first = #row margin - #row area - down
+    in
+      calm := (if first <= 0 then (Int.max (top, first + down + #rows margin + up), bottom)
+               else (top, Int.min (bottom, first)))
+    end
+
   (* The field in which a frame's shifts read a tap. A grid reads its own outputs where they lie, so
      only their margins have to be filled. Anything else is copied to a field of its own. *)
-  fun fieldFor ({traffic, tilings, frames, ...} : layout, frame as {population, tile, ...} : frame)
+  fun fieldFor ({traffic, tilings, frames, ...} : layout, frame : frame, calm)
                (tap as {population = source, slot, period} : Population.tap) : int =
     let
+      val {population, tile = {cell, area, ...}, ...} = frame
       val sources = Vector.sub (frames, source)
       val pool = #pool (Vector.sub (#outputs (Vector.sub (sources, 0)), slot))
       fun offsetIn (frame : frame) = #offset (Vector.sub (#outputs frame, slot))
       val isOwn = source = #number population andalso period = 1
       val offset = if isOwn then offsetIn frame else #field frame pool
+      val shifts = List.filter (fn shift => #tap shift = tap) (Population.allShifts population)
+      val needed = reach (shifts, area)
       fun fill (part, by as (down, right)) number =
-        let val giver = Vector.sub (sources, number)
-            val shared = valOf (Rectangle.overlap (part, #area (#tile giver)))
+        let
+          val giver = Vector.sub (sources, number)
+          val shared = valOf (Rectangle.overlap (part, #area (#tile giver)))
+          val margin = Rectangle.moved (shared, (~down, ~right))
         in
-          if isOwn andalso by = (0, 0) andalso #area (#tile giver) = #area tile then ()
+          if #cell (#tile giver) = cell then () else disturb (calm, area, needed, margin);
+          if isOwn andalso by = (0, 0) andalso #area (#tile giver) = area then ()
           else Traffic.add (traffic, {pool = pool, period = period},
                             pieceOf (giver, offsetIn giver, shared),
-                            pieceOf (frame, offset, Rectangle.moved (shared, (~down, ~right))))
+                            pieceOf (frame, offset, margin))
         end
-      val shifts = List.filter (fn shift => #tap shift = tap) (Population.allShifts population)
-      val needed = reach (shifts, #area tile)
     in
       app (fn part => app (fill part) (#near (Vector.sub (tilings, source)) (#1 part)))
           (InternalCellularUnits.wrapped (valOf (#grid population), needed));
@@ -115,11 +131,11 @@ struct
   fun tileOf (layout as {wiring, traffic, ...} : layout) (frame : frame) : tile =
     let
       val {population, tile as {area, members, ...}, stride, outputs, ...} = frame
-      val fields = ref []
+      val (fields, calm) = (ref [], ref (0, #rows area))
       fun fieldOf tap =
         case List.find (fn (known, _) => known = tap) (!fields) of
           SOME (_, offset) => offset
-        | NONE => (fields := (tap, fieldFor (layout, frame) tap) :: !fields; fieldOf tap)
+        | NONE => (fields := (tap, fieldFor (layout, frame, calm) tap) :: !fields; fieldOf tap)
       fun regular (shift as {tap, down, right} : Population.shift) =
         {offset = fieldOf tap + down * stride + right,
          valid = Rectangle.moved (Population.served population shift,
@@ -130,10 +146,11 @@ struct
          shifts = map regular (Array.sub (#shifts population, slot)),
          listed = Option.mapPartial (slice tile) (Vector.sub (listed, slot))}
       val {face, states = storages, ...} = #nodeType population
+      val inputs = Vector.mapi input (#inlets face)
     in
       {population = #number population, members = members,
        tile = {rows = #rows area, cols = #cols area, stride = stride, outputs = outputs,
-               inputs = Vector.mapi input (#inlets face),
+               inputs = inputs, calm = !calm,
                states = ListPair.map (fn (storage, column) => Column.pack storage (column, members))
                                      (storages, !(#states population))}}
     end

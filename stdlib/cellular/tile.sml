@@ -8,26 +8,30 @@ sig
   type rectangle = InternalCellularRectangle.t
 
   (* Offsets are those for the tile's first node, and rows are `stride` apart in the pools. A shift
-     serves the nodes that are within `valid`. States have no margin. *)
+     serves the nodes that are within `valid`. States have no margin. In the rows from the first of
+     `calm` up to the second, no shift reads what comes from another cell. *)
   type input = {pool : int, shifts : {offset : int, valid : rectangle} list,
                 listed : InternalIndices.rows option}
   type output = {pool : int, offset : int}
-  type t = {rows : int, cols : int, stride : int, states : InternalBuffer.t list,
+  type t = {rows : int, cols : int, stride : int, states : InternalBuffer.t list, calm : int * int,
             inputs : input vector, outputs : output vector}
 
   (* The two sets of pools. Superstep s + 1 reads set s mod 2. *)
   type pools = InternalBuffer.t vector vector
   val pool : pools * int * int -> InternalBuffer.t
 
-  (* A tile at work. Both are given the number of the set of pools that is to be read next. `states`
-     gives those of the nodes from `first` up to `stop`, row by row, in columns of their own. *)
-  type engine = {step : int -> unit, states : int -> int * int -> InternalBuffer.t list}
+  (* A tile at work. Each function is given the number of the set of pools that is to be read next.
+     `early` takes the steps of the calm regions, which need not wait for messages, and `late` the
+     rest. `states` gives those from `first` up to `stop`, row by row, in columns of their own. *)
+  type engine =
+    {early : int -> unit, late : int -> unit, states : int -> int * int -> InternalBuffer.t list}
 
   (* Where a rectangle lies, if rows are that far apart and the first node is at that offset. *)
   val box : int * int -> rectangle -> InternalCellularColumn.box
 
-  (* Within a region, the same shifts serve all nodes. It says whether any has a listed channel. *)
-  val regions : t -> (rectangle * bool) list
+  (* Within a region, the same shifts serve all nodes. It says whether any has a listed channel.
+     The calm ones are given apart, and first. *)
+  val regions : t -> (rectangle * bool) list * (rectangle * bool) list
   val shifts : t * rectangle -> input -> int list
 
   (* A region in pieces that fit the cache, each one node high or wide. *)
@@ -56,20 +60,24 @@ struct
                 listed : Indices.rows option}
   type output = {pool : int, offset : int}
   type t = {rows : int, cols : int, stride : int, states : Column.t list, inputs : input vector,
-            outputs : output vector}
+            outputs : output vector, calm : int * int}
 
   type pools = Column.t vector vector
   fun pool (pools : pools, set : int, number : int) : Column.t =
     Vector.sub (Vector.sub (pools, set), number)
 
-  type engine = {step : int -> unit, states : int -> int * int -> Column.t list}
+  type engine =
+    {early : int -> unit, late : int -> unit, states : int -> int * int -> Column.t list}
 
   fun box (stride : int, offset : int) ({row, col, rows, cols} : rectangle) : Column.box =
     {offset = offset + row * stride + col, stride = stride, rows = rows, cols = cols}
 
-  fun regions (tile as {inputs, ...} : t) : (rectangle * bool) list =
+  fun regions (tile as {inputs, calm = (top, bottom), ...} : t)
+      : (rectangle * bool) list * (rectangle * bool) list =
     let
-      val cutters = Vector.foldr (fn ({shifts, ...}, rest) => map #valid shifts @ rest) [] inputs
+      val calm = {row = top, col = 0, rows = Int.max (0, bottom - top), cols = #cols tile}
+      val cutters =
+        Vector.foldr (fn ({shifts, ...}, rest) => map #valid shifts @ rest) [calm] inputs
       val lists = List.mapPartial #listed (Vector.foldr op :: [] inputs)
       fun split ({row, col, rows, cols} : rectangle) =
         let
@@ -85,9 +93,10 @@ struct
         in
           band (row, row + 1, isListed row)
         end
+      val whole = Rectangle.ofSize (#rows tile, #cols tile)
     in
-      List.concat (map split (Rectangle.regions (Rectangle.ofSize (#rows tile, #cols tile),
-                                                 cutters)))
+      List.partition (fn (region, listed) => not listed andalso Rectangle.contains (calm, region))
+                     (List.concat (map split (Rectangle.regions (whole, cutters))))
     end
 
   fun shifts (tile : t, region : rectangle) ({shifts, ...} : input) : int list =

@@ -181,9 +181,12 @@ struct
           map ofLine (Tile.lines region)
         else [Vector.tabulate (2, fn set =>
                 batch (set, region, [], map (direct (set, region)) inputs))]
-      val batches = List.concat (map ofRegion (Tile.regions tile))
+      fun stepper regions =
+        let val batches = List.concat (map ofRegion regions)
+        in fn set => app (fn both => Vector.sub (both, set) ()) batches end
+      val (calm, others) = Tile.regions tile
     in
-      {step = fn set => app (fn both => Vector.sub (both, set) ()) batches,
+      {early = stepper calm, late = stepper others,
        states = fn set => fn places =>
          ListPair.map (fn (storage, source) => Column.extract storage source places)
                       (storages, map (ofState (set, Rectangle.ofSize (rows, cols))) homes)}
