@@ -33,8 +33,8 @@ sig
   val skipId : t -> unit
   val peekNumber : t -> int
 
-  (* From here on, reads what Gephi writes: no entities, and neither quotes round an id that has
-     spaces nor escapes for the quotes in a label. *)
+  (* From here on, reads what Gephi writes too. It has a line for each key, and neither quotes round
+     an id that has spaces nor escapes for the quotes in a label. *)
   val expectGephi : t -> unit
 end
 
@@ -139,14 +139,21 @@ struct
     let fun back j = if j > i andalso charAt (text, j) <= #" " then back (j - 1) else j
     in back (until isBreak (text, i)) end
 
-  fun quoted (scanner as {text, position, line, gephi, ...} : t) : key =
+  (* Whether the next value may be Gephi's: nothing but its key is before it on the line. *)
+  fun fillsLine ({text, position, gephi, ...} : t) =
+    let fun back test i = if test (charAt (text, i)) then back test (i - 1) else i
+        fun isBlank c = c = #" " orelse c = #"\t"
+        fun beforeKey i = back isBlank (back (not o endsWord) (back isBlank i))
+    in !gephi andalso isBreak (charAt (text, beforeKey (!position - 1))) end
+
+  fun quoted (scanner as {text, position, line, ...} : t) : key =
     let
       val (start, opened) = (!position + 1, !line)
       fun close i =
         if i >= size text then fail (scanner, opened) ["this string is never closed"]
         else if String.sub (text, i) = #"\"" then i
         else (if endsLine (text, i) then line := !line + 1 else (); close (i + 1))
-      val last = if !gephi then lastOnLine (text, !position) else 0
+      val last = if fillsLine scanner then lastOnLine (text, !position) else 0
       val stop = if last >= start andalso charAt (text, last) = #"\"" then last else close start
     in
       position := stop + 1;
@@ -159,23 +166,22 @@ struct
     | next => if endsWord next then expected (scanner, "a value") else word scanner
 
   fun spell (scanner : t) (start, stop) =
-    let val raw = substring (#text scanner, start, stop - start)
-    in if !(#gephi scanner) then raw else InternalGmlText.decode raw end
+    InternalGmlText.decode (substring (#text scanner, start, stop - start))
 
   fun text (scanner : t) : string = spell scanner (scalar scanner)
 
   fun skipValue (scanner : t) : unit =
     if atList scanner then list scanner (fn _ => skipValue scanner) else ignore (scalar scanner)
 
-  fun idSpan (scanner as {text, position, gephi, ...} : t) : key =
-    if not (!gephi) orelse endsWord (peek scanner) then scalar scanner
+  fun idSpan (scanner as {text, position, ...} : t) : key =
+    if endsWord (peek scanner) orelse not (fillsLine scanner) then scalar scanner
     else let val start = !position
          in position := lastOnLine (text, start) + 1; (start, !position) end
 
   fun id (scanner : t) : string = spell scanner (idSpan scanner)
   fun skipId (scanner : t) : unit = ignore (idSpan scanner)
 
-  fun peekNumber (scanner as {text, position, gephi, ...} : t) : int =
+  fun peekNumber (scanner as {text, position, ...} : t) : int =
     let
       val first = peek scanner
       val start = !position
@@ -183,8 +189,8 @@ struct
         if Char.isDigit (charAt (text, i)) andalso i - start < 15 then
           digits (i + 1, 10 * value + ord (charAt (text, i)) - ord #"0")
         else if i = start orelse first = #"0" andalso i > start + 1 then ~1
-        else if (if !gephi then isBreak (charAt (text, i)) else endsWord (charAt (text, i))) then
-          value
+        else if isBreak (charAt (text, i)) then value
+        else if endsWord (charAt (text, i)) andalso not (fillsLine scanner) then value
         else ~1
     in
       digits (start, 0)

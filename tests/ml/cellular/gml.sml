@@ -48,14 +48,15 @@ val () = plain ["\239\187\191Creator \"igraph version 0.10.2\"\r", "Version 1 # 
                 "  edge [ source 7 target 7 ]\r", "]\r"]
 (* expect: a"&ä&b<7@1E30; 7<3,7@1E30; accepted *)
 
-(* As Gephi does, for a mixed graph *)
+(* As Gephi does, for a mixed graph, with one more edge typed in *)
 val () = plain ["graph", "[", "  Creator \"Gephi\"", "  directed 1", "  node", "  [",
-                "    id Jean Valjean", "    label \"the \"mayor\" &amp;\"",
+                "    id Jean Valjean", "    label \"the \"mayor\" &\"",
                 "    graphics", "    [", "      x NaN", "      fill \"#c0c0c0\"", "    ]", "  ]",
                 "  node", "  [", "    id Jean", "    Größe(m) \"1.0\"", "  ]",
                 "  edge", "  [", "    id 0", "    source Jean Valjean", "    target Jean",
-                "    directed 0", "    weight \"2.0\"", "  ]", "]"]
-(* expect: the "mayor" &amp;<Jean@2; Jean<Jean Valjean@2; accepted *)
+                "    directed 0", "    weight \"2.0\"", "  ]",
+                "  edge [ source Jean target Jean ]", "]"]
+(* expect: the "mayor" &<Jean@2; Jean<Jean Valjean,Jean@2; accepted *)
 
 val () = app plain
   [[], ["graph [", "node [ id 1 ]", "node [ id 1 ] ]"], ["graph [", "node [ label \"a ]", "]"],
