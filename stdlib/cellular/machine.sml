@@ -64,17 +64,17 @@ struct
   fun survey (machine : t, (number, first, count))
              (work : Part.tile * (int * int) * (unit -> Indices.t) -> 'r) : 'r list =
     let
-      fun ofTile (tile as {population, node, count = places, ...} : Part.tile) =
+      fun ofTile (tile as {node, count = places, ...} : Part.tile) =
         let
           fun below limit = Flat.last (places + 1) (fn n => node (n - 1) < limit)
           val (low, high) = (below first, below (first + count))
           fun nodes () = Indices.tabulate (high - low, fn i => node (low + i) - first)
         in
-          if population = number andalso low < high then SOME (work (tile, (low, high), nodes))
-          else NONE
+          if low < high then SOME (work (tile, (low, high), nodes)) else NONE
         end
+      fun tilesOf (_, part) = List.filter (fn tile => #population tile = number) (Part.tiles part)
     in
-      List.concat (visit machine (List.mapPartial ofTile o Part.tiles o #2))
+      List.concat (visit machine (List.mapPartial ofTile o tilesOf))
     end
 
   fun gather (machine, range as (_, _, count), storages : Column.storage list, select) =
