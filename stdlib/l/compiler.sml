@@ -1,4 +1,4 @@
-(* A whole program of L as one statement for a Simd machine. *)
+(* Statements of L as one statement for a Simd machine. *)
 signature INTERNAL_L_COMPILER =
 sig
   (* `storage` is asked for each variable that is assigned, and `read` for those not known.
@@ -7,7 +7,8 @@ sig
   val compile : {machine : InternalSimdMachine.t, storage : string -> InternalArray.t,
                  read : string -> InternalTerm.t}
                 -> InternalLConstants.known * InternalLSyntax.statement list
-                -> {statement : InternalStatement.t, divisions : InternalLSyntax.place vector}
+                -> {statement : InternalStatement.t, divisions : InternalLSyntax.place vector,
+                    known : InternalLConstants.known}
 end
 
 structure InternalLCompiler :> INTERNAL_L_COMPILER =
@@ -158,8 +159,9 @@ struct
     let
       val target = {machine = machine, storage = storage, read = read, divisions = ref [],
                     marks = ref 0}
-      val (statement, _) = block (target, false) (known, statements)
+      val (statement, after) = block (target, false) (known, statements)
     in
-      {statement = statement, divisions = Vector.fromList (rev (! (#divisions target)))}
+      {statement = statement, divisions = Vector.fromList (rev (! (#divisions target))),
+       known = after}
     end
 end

@@ -94,18 +94,17 @@ struct
           (List.filter (isStored state) variables @ InternalLConstants.written statements)
     end
 
-  fun run (state as {machine, cols, variables} : t, program : Syntax.program,
-           isWanted : string -> bool) : unit =
+  (* Gives what is known afterwards. *)
+  fun runPart (state as {machine, cols, variables} : t, program : Syntax.program, isWanted) known =
     let
-      val zeros = tableOf (List.filter (isZero state) (#variables program), fn _ => 0)
       val () = arrange (state, program)
       val resolve = #resolve (InternalSimdValues.resolver (machine, 0)) [0, 0] o InternalExp.term
       val terms = tableOf (#variables program, fn name => resolve (stored (state, name)))
-      val {statement, divisions} =
+      val {statement, divisions, known} =
         InternalLCompiler.compile
           {machine = machine, storage = fn name => arrayOf (Names.lookup (!variables, name)),
            read = fn name => Names.lookup (terms, name)}
-          (zeros, #statements program)
+          (known, #statements program)
 
       (* The engine drops the stores that these make useless, of which a loop has many. *)
       fun cleared array =
@@ -115,11 +114,32 @@ struct
         map (cleared o arrayOf) (Names.listItems (Names.filteri (not o isWanted o #1) (!variables)))
     in
       Machine.trip (machine, Machine.Pure) (fn first =>
-        InternalEngine.run (Machine.domain (machine, []),
-                            Statement.Sequence (first :: statement :: clearing)))
+        (InternalEngine.run (Machine.domain (machine, []),
+                             Statement.Sequence (first :: statement :: clearing));
+         known))
       handle InternalEngine.Fault {cause = Div, mark = SOME mark, process = [row, col]} =>
         raise Syntax.DivisionByZero {place = Vector.sub (divisions, mark), row = row, col = col,
                                      element = row * cols + col}
+    end
+
+  fun hasLoop statement =
+    Syntax.foldActions (fn (Syntax.While _, _) => true
+                         | (Syntax.PluralWhile _, _) => true
+                         | (_, found) => found)
+                       false [statement]
+
+  (* What precedes the first loop runs by itself, so that its values can decide how they are stored
+     during the loops. *)
+  fun run (state : t, {statements, variables} : Syntax.program, isWanted : string -> bool) : unit =
+    let
+      fun part (statements, isWanted) =
+        runPart (state, {statements = statements, variables = variables}, isWanted)
+      fun split (_, []) = part (statements, isWanted)
+        | split (earlier, later as next :: others) =
+            if hasLoop next then part (later, isWanted) o part (rev earlier, fn _ => true)
+            else split (next :: earlier, others)
+    in
+      ignore (split ([], statements) (tableOf (List.filter (isZero state) variables, fn _ => 0)))
     end
 
   fun get (state : t, name : string) : int vector =
