@@ -1,6 +1,7 @@
 #include "cellrt/output.hpp"
 
 #include "cellrt/cell.hpp"
+#include "interp/inspector.hpp"
 
 namespace paraml::cellrt {
 namespace {
@@ -80,7 +81,9 @@ void Output::receive(const frame::Printed& printed) {
 }
 
 void Output::receive(NodeId from, const frame::Print& print) {
-  cell_.supervisor().writeLines(print.stream, print.text);
+  if (cell_.machine().inspector() == nullptr) {
+    cell_.supervisor().writeLines(print.stream, print.text);
+  }
   if (print.flush) {
     cell_.supervisor().flush(false);
   }
@@ -102,6 +105,9 @@ void Output::print(Process& process, frame::Print print) {
   if (cell_.isHost()) {
     cell_.supervisor().writeLines(print.stream, print.text);
     return;
+  }
+  if (interp::Inspector* inspector = cell_.machine().inspector()) {
+    inspector->print(print.stream, print.text);
   }
   sent_ += print.extent();
   process.extras().printMark = sent_;

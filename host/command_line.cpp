@@ -246,6 +246,7 @@ void declareOptions(CLI::App& app, Options& options) {
   app.add_option("--dump-pass", options.compiler.dumped)->take_all()->allow_extra_args(false);
   if (options.command == Command::Cell) {
     app.add_flag("--serves-repl", options.servesRepl);
+    app.add_flag("--serves-debugger", options.servesDebugger);
     app.add_option("--detail", options.detail);
     app.add_option("--self", options.self)->required();
     app.add_option("--sockets", options.socketFolder)->required();

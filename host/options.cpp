@@ -89,6 +89,9 @@ std::vector<std::string> cellCommandLine(const Options& options) {
   if (options.command == Options::Command::Repl) {
     words.emplace_back("--serves-repl");
   }
+  if (options.servesDebugger) {
+    words.emplace_back("--serves-debugger");
+  }
   if (options.gcStats) {
     words.emplace_back("--gc-stats");
   }

@@ -62,6 +62,7 @@ struct Options {
 
   // Only for Command::Cell.
   bool servesRepl = false;
+  bool servesDebugger = false;  ///< On the host, that the cells are to
   cellrt::NodeId self = 0;
   std::string socketFolder;
 

@@ -43,8 +43,10 @@ class FailedFiber final : public Fiber {
 };
 
 PrimitiveTable withBasis(PrimitiveTable primitives) {
-  addBasisPrimitives(primitives);
   kernel::addKernelPrimitives(primitives);
+  PrimitiveTable basis;
+  addBasisPrimitives(basis);
+  primitives.merge(basis);
   return primitives;
 }
 
@@ -92,11 +94,16 @@ CodeStore& Machine::code() {
 
 kernel::Runner& Machine::kernels() {
   if (!parts_->kernels) {
-    const bool isNative = parts_->context.options.engine == EngineKind::Native;
+    // The debugger never looks inside a kernel.
+    const bool isNative = parts_->context.options.engine == EngineKind::Native || inspector() != nullptr;
     parts_->kernels = std::make_unique<kernel::Runner>(isNative ? kernel::bestTarget()
                                                                 : kernel::Target::Portable);
   }
   return *parts_->kernels;
+}
+
+Inspector* Machine::inspector() {
+  return parts_->context.options.inspector;
 }
 
 void Machine::checkStores() {

@@ -16,6 +16,7 @@ namespace paraml::interp {
 namespace kernel {
 class Runner;
 }
+class Inspector;
 
 enum class EngineKind : std::uint8_t { Native, Interpreter };
 
@@ -29,6 +30,8 @@ struct MachineOptions {
   bool moveStacks = false;
   /// A fiber that needs a larger stack raises StackOverflow.
   std::size_t stackLimitBytes = std::size_t{1} << 30U;
+  /// The debugger, which needs the interpreter. It outlives the machine.
+  Inspector* inspector = nullptr;
 };
 
 enum class Stop : std::uint8_t { Returned, Raised, OutOfFuel, Parked };
@@ -56,13 +59,15 @@ class Fiber {
 /// Its fibers are destroyed before it is.
 class Machine {
  public:
-  /// `primitives` are those of the layers above; the Basis's own are added to them.
+  /// `primitives` are those of the layers above; the Basis's own are added, unless replaced.
   Machine(const MachineOptions& options, PrimitiveTable primitives);
   ~Machine();
 
   gc::Heap& heap();
   CodeStore& code();
   kernel::Runner& kernels();
+  /// Null unless the program is being debugged.
+  Inspector* inspector();
 
   /// From now on, a call of a closure runs only code that obeys interp/journal.hpp. Functions that
   /// are already running, and those that they call by name, may not.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,8 @@ struct CompilerOptions {
   std::vector<std::string> disabled;
   /// Names of passes after which the IR goes to standard error, or "input", "output", "bytecode".
   std::vector<std::string> dumped;
+  /// If set, the declarations of this variable and all later ones get only the mandatory passes.
+  std::optional<core::VariableId> unoptimisedFrom;
 };
 
 /// Top-level code passes values on through a table that only the host has. It must supply

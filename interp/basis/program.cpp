@@ -4,6 +4,7 @@
 #include "interp/basis/data.hpp"
 #include "interp/basis/file.hpp"
 #include "interp/basis/groups.hpp"
+#include "interp/machine.hpp"
 #include "interp/world.hpp"
 
 namespace paraml::interp::basis {
@@ -40,6 +41,10 @@ Value arguments(PrimitiveCall& call) {
                   [&](const std::string& argument) { return call.heap->makeString(argument); });
 }
 
+bool isDebugged(PrimitiveCall& call) {
+  return call.machine->inspector() != nullptr;
+}
+
 }  // namespace
 
 void addProgramPrimitives(PrimitiveTable& table) {
@@ -49,6 +54,7 @@ void addProgramPrimitives(PrimitiveTable& table) {
   table["program_variable"] = adapt<variable>;
   table["program_name"] = adapt<name>;
   table["program_arguments"] = adapt<arguments>;
+  table["debug_attached"] = adapt<isDebugged>;
 }
 
 }  // namespace paraml::interp::basis

@@ -7,10 +7,13 @@
 #include <cstring>
 #include <utility>
 
+#include "interp/inspector.hpp"
 #include "interp/journal.hpp"
 #include "interp/operations.hpp"
 #include "interp/portable/compute.hpp"
+#include "interp/portable/notes.hpp"
 #include "interp/portable/processor.hpp"
+#include "lang/code/marks.hpp"
 
 namespace paraml::interp::portable {
 
@@ -112,7 +115,7 @@ Stop unwind(Word exception, Processor& processor, Fuel fuel) {
 
 [[gnu::noinline]] Stop overflow(const Step* next, Word* frame, Processor& processor, Fuel fuel) {
   const Word exception = makeException(processor.heap, code::overflowStamp).bits();
-  processor.noteRaise(Site::before(next).position, frame, exception);
+  processor.noteRaise(Site::before(next), frame, exception);
   return unwind(exception, processor, fuel);
 }
 
@@ -344,13 +347,57 @@ template <Op Operation, typename List>
 Stop raise(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
   const Word exception = List::template get<0>(step, frame);
   if constexpr (Operation == Op::Raise) {
-    processor.noteRaise(Site::before(Step::at(List::trailer(step) + 1)).position, frame, exception);
+    processor.noteRaise(Site::before(Step::at(List::trailer(step) + 1)), frame, exception);
+  } else if (processor.inspector != nullptr) [[unlikely]] {
+    processor.noteUnwinding(exception, true, Cursor::above(frame));
   }
   return unwind(exception, processor, fuel);
 }
 
 Stop finish(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
   return processor.finish(Stop::Returned, frame[step->a], fuel);
+}
+
+// The debugger's.
+
+[[gnu::always_inline]] inline const Step* countStatement(const Step* step) {
+  ++*const_cast<Word*>(step->operands());
+  return step->plus(statementStepWords);
+}
+
+Stop statement(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
+  return run(countStatement(step), frame, processor, fuel);
+}
+
+Stop armedStatement(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
+  const Step* next = countStatement(step);
+  processor.place = {next, frame};
+  processor.inspector->reach(processor.fiber.world(), static_cast<std::uint32_t>(step->a),
+                             (Site::before(next).note->flags & code::marks::outermost) != 0);
+  return runAfterAllocating(next, frame, processor, fuel);
+}
+
+/// Without this, a loop whose tail calls pass through the library would fill the stack.
+Stop slide(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
+  const Cursor caller = Cursor::above(frame);
+  if (caller.site->note != nullptr && (caller.site->note->flags & code::marks::keptTail) != 0) {
+    for (Slot slot = slotAt(0); slot > -step->a; --slot) {
+      caller.frame[slot] = frame[slot];
+    }
+    frame = caller.frame;
+  }
+  return run(step->plus(Step::words), frame, processor, fuel);
+}
+
+Stop landing(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
+  const Step* next = step->plus(Step::words + 1);
+  processor.place = {next, frame};
+  processor.inspector->comeBack(processor.fiber.world());
+  return runAfterAllocating(next, frame, processor, fuel);
+}
+
+Stop rejoin(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
+  return run(reinterpret_cast<const Step*>(step->operands()[0]), frame, processor, fuel);
 }
 
 // Choosing a handler: run-time facts become template arguments.
@@ -488,7 +535,7 @@ Handler listHandler(ListStep kind, Shape shape) {
 }
 
 Handler plainHandler(PlainStep kind) {
-  constexpr Handler handlers[] = {spendFuel, pushHandler, popHandler, finish};
+  constexpr Handler handlers[] = {spendFuel, pushHandler, popHandler, finish, statement, armedStatement, slide, landing, rejoin};
   return handlers[static_cast<std::size_t>(kind)];
 }
 

@@ -54,10 +54,17 @@ enum class PlainStep : std::uint8_t {
   PushHandler,  ///< a: to; b: the first of its two slots; the exception's slot
   PopHandler,
   Finish,  ///< a: the slot of the fiber's result
+  // The rest are for the debugger.
+  Statement,       ///< a: its mark; count Site
+  ArmedStatement,  ///< The same, and calls the inspector
+  Slide,    ///< a: the frame's size. Takes the place of the caller's, if that is a kept tail call's
+  Landing,  ///< Site; calls the inspector, after a return
+  Rejoin,   ///< the Step to go on with
 };
 
 Handler plainHandler(PlainStep kind);
 
 constexpr std::size_t fuelStepWords = Step::words + 2;
+constexpr std::size_t statementStepWords = Step::words + 2;
 
 }  // namespace paraml::interp::portable

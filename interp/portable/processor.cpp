@@ -36,6 +36,8 @@ Stop PortableFiber::resume(std::int64_t& fuel) {
   gc::Heap& heap = context().heap;
   Processor processor{heap, heap.nursery(), *this, stack(), handler_, primitiveCall(), {}};
   processor.call.fuel = fuel;
+  processor.inspector = context().options.inspector;
+  processor_ = &processor;
   std::optional<Stop> stop;
   while (!stop) {
     std::int64_t stamp = code::outOfMemoryStamp;
@@ -52,6 +54,7 @@ Stop PortableFiber::resume(std::int64_t& fuel) {
     }
     stop = raise(stamp, processor) ? std::nullopt : std::optional(Stop::Raised);
   }
+  processor_ = nullptr;
   handler_ = processor.handler;
   fuel = processor.call.fuel;
   return *stop;
@@ -64,11 +67,16 @@ bool PortableFiber::raise(std::int64_t stamp, Processor& processor) {
       visitCallers(place.frame, visit);
     }
   });
+  processor.stack = stack();
+  if (processor.inspector != nullptr) {
+    const auto [next, frame] = processor.place;
+    const Cursor top = next != nullptr ? Cursor{&Site::before(next), frame} : Cursor::above(frame);
+    processor.noteUnwinding(exception.bits(), false, top, endsFiber);
+  }
   if (endsFiber || processor.handler == 0) {
     setResult(exception);
     return false;
   }
-  processor.stack = stack();
   const Processor::Place handler = processor.enterHandler(exception.bits());
   next_ = handler.next;
   frame_ = handler.frame;
@@ -76,6 +84,9 @@ bool PortableFiber::raise(std::int64_t stamp, Processor& processor) {
 }
 
 void PortableFiber::visitFrames(gc::RootVisitor& visitor) {
+  if (remains_) {
+    remains_->visit(visitor);
+  }
   const bool isMinor = visitor.isMinor();
   const Site* site = &Site::before(next_);
   for (Word* frame = frame_;; frame += site->frameSize) {
@@ -142,7 +153,11 @@ Stop Processor::finish(Stop reason, Word result, std::int64_t fuel) {
   return reason;
 }
 
-void Processor::noteRaise(CodePosition origin, const Word* frame, Word exception) {
+void Processor::noteRaise(const Site& site, Word* frame, Word exception) {
+  if (inspector != nullptr) [[unlikely]] {
+    noteUnwinding(exception, false, {&site, frame});
+  }
+  const CodePosition origin = site.position;
   if (origin.unit->tracesLeft[origin.position] == 0) {
     fiber.setOrigin(origin);
     return;

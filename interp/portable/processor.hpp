@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "interp/engine.hpp"
+#include "interp/portable/remains.hpp"
 #include "interp/portable/step.hpp"
 #include "interp/portable/translator.hpp"
 
@@ -14,6 +15,11 @@ class PortableFiber final : public EngineFiber {
  public:
   PortableFiber(EngineContext& context, Routines& routines, gc::Value closure, gc::Value argument,
                 World& world);
+
+  // For the debugger.
+  Cursor top() const;
+  const Remains* remains() const { return remains_.get(); }
+  Routines& routines() { return routines_; }
 
  private:
   friend struct Processor;
@@ -32,6 +38,8 @@ class PortableFiber final : public EngineFiber {
   const Step* next_;
   Word* frame_;
   std::size_t handler_ = 0;
+  const Processor* processor_ = nullptr;  ///< While it runs
+  std::unique_ptr<Remains> remains_;
 };
 
 /// The functions here are the slow paths of the steps.
@@ -55,6 +63,7 @@ struct Processor {
   /// Set, like `call.fuel`, before anything that may throw for want of memory. The fiber catches
   /// that, and raises ML's exception here.
   Place place{};
+  Inspector* inspector = nullptr;
 
   /// Removes the innermost handler, and gives it the exception.
   Place enterHandler(Word exception) {
@@ -74,7 +83,9 @@ struct Processor {
   Stop suspend(Stop reason, const Step* next, Word* frame, std::int64_t fuel);
   Stop finish(Stop reason, Word result, std::int64_t fuel);
 
-  void noteRaise(CodePosition origin, const Word* frame, Word exception);
+  void noteRaise(const Site& site, Word* frame, Word exception);
+  /// Only with an inspector: the exception is about to leave the frames from `top` on.
+  void noteUnwinding(Word exception, bool again, Cursor top, bool passesHandlers = false);
 
   /// Translates `callee` if need be, and makes room for it. `frame` holds its arguments. Gives the
   /// frame's address afterwards.

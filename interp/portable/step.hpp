@@ -28,6 +28,7 @@ namespace paraml::interp::portable {
 using gc::Word;
 using Slot = std::int32_t;
 
+struct Note;
 struct Processor;
 struct Step;
 
@@ -53,6 +54,8 @@ struct Site {
   std::vector<Slot> live;  ///< The slots that hold values which will be read
   std::int32_t frameSize = 0;
   CodePosition position;
+  bool inProgram = false;  ///< Its function has the debugger's marks
+  const Note* note = nullptr;
 
   static const Site& before(const Step* step) {
     return *reinterpret_cast<const Site* const*>(step)[-1];

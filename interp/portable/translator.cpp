@@ -6,10 +6,12 @@
 #include <span>
 #include <utility>
 
+#include "interp/inspector.hpp"
 #include "interp/liveness.hpp"
 #include "interp/operations.hpp"
 #include "interp/portable/handlers.hpp"
 #include "interp/portable/slots.hpp"
+#include "lang/code/marks.hpp"
 
 namespace paraml::interp::portable {
 
@@ -105,9 +107,12 @@ bool isSafePoint(Op op) {
 
 class Translator {
  public:
-  Translator(const Descriptor& descriptor, std::deque<Site>& sites)
+  /// With `notes`, it heeds the debugger's marks.
+  Translator(const Descriptor& descriptor, std::deque<Site>& sites, std::deque<Note>* notes)
       : unit_(*descriptor.unit),
-        function_(*descriptor.function),
+        notes_(notes),
+        noted_(notes != nullptr ? NotedFunction::of(descriptor) : std::nullopt),
+        function_(noted_ ? noted_->function() : *descriptor.function),
         liveness_(function_),
         slots_(assignSlots(function_, liveness_)),
         out_(sites),
@@ -135,6 +140,9 @@ class Translator {
     }
     return out_.finish();
   }
+
+  /// Where the steps of its statements are.
+  const std::vector<std::size_t>& statements() const { return statements_; }
 
  private:
   struct Link {
@@ -175,8 +183,13 @@ class Translator {
   void emitBlock(BlockIndex block) {
     const std::vector<Instruction>& instructions = function_.blocks[block].instructions;
     std::vector<std::vector<Slot>> live(instructions.size());
+    std::vector<const Note*> notes(instructions.size());
     liveness_.walkBack(block, [&](std::size_t index, const RegisterSet& liveAfter) {
       const Instruction& instruction = instructions[index];
+      if (auto note = noted_ ? noted_->noteAt(function_.blocks[block], index, liveAfter, slots_)
+                             : std::nullopt) {
+        notes[index] = &notes_->emplace_back(*std::move(note));
+      }
       if (isSafePoint(instruction.op)) {
         // A caller waits with its results unset; elsewhere a collection follows the result.
         const bool isCall = instruction.op == Op::Call || instruction.op == Op::CallClosure;
@@ -190,7 +203,7 @@ class Translator {
     starts_[block] = out_.here();
     for (std::size_t index = 0; index < instructions.size(); ++index) {
       const Instruction& instruction = instructions[index];
-      emit(instruction, {std::move(live[index]), frameSize_, {&unit_, instruction.position}});
+      emit(instruction, {std::move(live[index]), frameSize_, {&unit_, instruction.position}, noted_.has_value(), notes[index]});
     }
   }
 
@@ -229,6 +242,10 @@ class Translator {
         out_.site(std::move(site));
         break;
       case Op::Primitive:
+        if (NotedFunction::isMark(instruction)) {
+          emitMark(std::move(site));
+          break;
+        }
         out_.list(ListStep::Primitive, sources, resultOf(instruction));
         out_.word(unit_.primitives[instruction.number]);
         out_.site(std::move(site));
@@ -272,6 +289,16 @@ class Translator {
     }
   }
 
+  /// Only a statement has a note of its own.
+  void emitMark(Site site) {
+    if (site.note != nullptr) {
+      statements_.push_back(out_.here());
+      out_.step(plainHandler(PlainStep::Statement), {}, static_cast<std::int32_t>(site.note->mark));
+      out_.word(Word{0});
+      out_.site(std::move(site));
+    }
+  }
+
   static gc::Header headerOf(const Instruction& instruction) {
     if (instruction.op == Op::NewRef) {
       return gc::Header::ref(instruction.operands[0].rep == Rep::Word);
@@ -302,6 +329,9 @@ class Translator {
 
   void emitCall(const Instruction& instruction, const Sources& sources, Site site) {
     const bool isTail = code::effectOf(instruction.op) == code::Effect::Exits;
+    if (site.note != nullptr && (site.note->flags & code::marks::keptTail) != 0) {
+      out_.step(plainHandler(PlainStep::Slide), {}, frameSize_);
+    }
     if (instruction.op == Op::Call || instruction.op == Op::TailCall) {
       out_.list(isTail ? ListStep::TailCall : ListStep::Call, {sources.begin() + 1, sources.end()});
       out_.word(&Descriptor::of(gc::Value::fromBits(sources[0].bits)));
@@ -361,12 +391,15 @@ class Translator {
   }
 
   const LoadedUnit& unit_;
+  std::deque<Note>* notes_;
+  std::optional<NotedFunction> noted_;
   const code::Function& function_;
   Liveness liveness_;
   Slots slots_;
   Writer out_;
   std::vector<std::size_t> starts_;
   std::vector<Link> links_;
+  std::vector<std::size_t> statements_;
   std::int32_t frameSize_ = 0;
   Slot nextHandlerSlot_ = 0;
   BlockIndex following_ = 0;  ///< The block that is laid out next; 0, which is no target, for none
@@ -374,7 +407,7 @@ class Translator {
 
 }  // namespace
 
-Routines::Routines() {
+Routines::Routines(Inspector* inspector) : inspector_(inspector) {
   constexpr std::int32_t frameSize = 3;
   Writer out(sites_);
   out.site({{slotAt(0), slotAt(1)}, frameSize, {}});
@@ -388,9 +421,37 @@ Routines::Routines() {
 
 const Entry& Routines::entryOf(Descriptor& function) {
   if (function.entry == &untranslated) {
-    function.entry = code_.emplace_back(Translator(function, sites_).translate()).data();
+    Translator translator(function, sites_, inspector_ != nullptr ? &notes_ : nullptr);
+    std::vector<Word>& code = code_.emplace_back(translator.translate());
+    function.entry = code.data();
+    for (const std::size_t statement : translator.statements()) {
+      inspector_->statements.add(&code[statement]);
+    }
   }
   return *static_cast<const Entry*>(function.entry);
+}
+
+const Step* Routines::landingFor(const Step* next) {
+  if (next->handler == plainHandler(PlainStep::Landing)) {
+    return next;
+  }
+  const Step*& landing = landings_[next];
+  if (landing == nullptr) {
+    Site site = Site::before(next);
+    Writer out(sites_);
+    out.word(Linkage::before(next));
+    out.site(site);
+    const std::size_t start = out.here();
+    out.step(plainHandler(PlainStep::Landing));
+    if (site.note->givesValue) {
+      site.live.push_back(Linkage::before(next).result);
+    }
+    out.site(std::move(site));
+    out.step(plainHandler(PlainStep::Rejoin));
+    out.word(next);
+    landing = Step::at(&code_.emplace_back(out.finish())[start]);
+  }
+  return landing;
 }
 
 }  // namespace paraml::interp::portable

@@ -12,6 +12,8 @@
 
 namespace paraml::front {
 
+struct Marks;
+
 struct Additions {
   Environment environment;
   std::vector<FixityDirective> fixities;
@@ -34,6 +36,7 @@ struct Frontend::State {
   std::map<core::FileId, Source> sources;  ///< All but the image's files
 
   PathVariables variables;
+  Marks* marks = nullptr;            ///< Where to note them, if the code is for the debugger
   const Value* use = nullptr;        ///< The library's
   bool conversing = false;           ///< The outermost source is typed at a REPL
   bool stepwise = false;             ///< Each phrase runs before the next is read

@@ -97,7 +97,13 @@ bool TopLevel::isLibrary(core::FileId file) {
 
 void TopLevel::instantiateAndAdd(const core::Declaration& declaration, const Arguments& arguments) {
   const std::unique_ptr<Function> function = instantiate(declaration, arguments, store_, *this);
-  optimise(*function, store_, options_, [&](const Variable* v) { return steps_.contains(v); });
+  std::optional<lang::CompilerOptions> bare;
+  if (options_.unoptimisedFrom &&
+      declaration.binding.definitions.front().binder.id >= *options_.unoptimisedFrom) {
+    bare.emplace(options_).disabled = {"all"};
+  }
+  optimise(*function, store_, bare ? *bare : options_,
+           [&](const Variable* v) { return steps_.contains(v); });
 
   const std::size_t first = sequence_.size();
   lastEffect_ = nullptr;

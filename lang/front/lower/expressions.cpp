@@ -52,6 +52,9 @@ ExprId Lowering::lower(const Expression::Use& use, const Expression& whole) {
     if (const auto group = defining_.find(bound->id); group != defining_.end()) {
       *group->second = true;
     }
+    if (marking_) {
+      marking_->noteUse(value, use.arguments);
+    }
     return add(repOf(whole.type), core::Variable{bound->id, repArguments(value, use.arguments)});
   }
   if (value.constructor() != nullptr &&
@@ -170,9 +173,9 @@ ExprId Lowering::lower(const Expression::Vector& vector, const Expression& whole
 ExprId Lowering::lower(const Expression::Block& block, const Expression& /*whole*/) {
   Bindings bindings;
   for (const Expression* step : block.steps.first(block.steps.size() - 1)) {
-    name(lower(*step), bindings);
+    name(statement(*step, Mark::Kind::Step), bindings);
   }
-  return let(std::move(bindings), lower(*block.steps.back()));
+  return let(std::move(bindings), statement(*block.steps.back(), Mark::Kind::Step));
 }
 
 ExprId Lowering::lower(const Expression::Let& let, const Expression& /*whole*/) {
@@ -180,7 +183,7 @@ ExprId Lowering::lower(const Expression::Let& let, const Expression& /*whole*/) 
   for (const typed::Declaration* declaration : let.declarations) {
     declare(*declaration, &bindings);
   }
-  return this->let(std::move(bindings), lower(*let.body));
+  return this->let(std::move(bindings), statement(*let.body, Mark::Kind::Step));
 }
 
 ExprId Lowering::lower(const Expression::Apply& apply, const Expression& whole) {
@@ -269,10 +272,19 @@ ExprId Lowering::lower(const Expression::Raise& raise, const Expression& whole) 
              core::Raise{exception, variable != nullptr && caught_.contains(variable->id)});
 }
 
-ExprId Lowering::lower(const Expression::If& written, const Expression& /*whole*/) {
+ExprId Lowering::lower(const Expression::If& written, const Expression& whole) {
+  // The constant that `andalso` or `orelse` adds has the place of the whole.
+  const auto isAdded = [&](const Expression* branch) {
+    return branch->position.line == whole.position.line &&
+           branch->position.column == whole.position.column;
+  };
+  const bool logical = isAdded(written.consequent) || isAdded(written.alternative);
+  const auto branch = [&](const Expression& body, Mark::Kind kind) {
+    return logical ? lower(body) : statement(body, kind);
+  };
   const ExprId condition = lower(*written.condition);
-  const ExprId consequent = lower(*written.consequent);
-  return conditional(condition, consequent, lower(*written.alternative));
+  const ExprId consequent = branch(*written.consequent, Mark::Kind::Then);
+  return conditional(condition, consequent, branch(*written.alternative, Mark::Kind::Else));
 }
 
 ExprId Lowering::lower(const Expression::While& loop, const Expression& /*whole*/) {
@@ -280,9 +292,12 @@ ExprId Lowering::lower(const Expression::While& loop, const Expression& /*whole*
   const auto again = [&] {
     return add(word, core::Apply{variable(function.id, word), integer(0)});
   };
-  const ExprId condition = lower(*loop.condition);
+  if (marking_) {
+    marking_->noteLoop(function.id);
+  }
+  const ExprId condition = statement(*loop.condition, Mark::Kind::Condition);
   Bindings step;
-  name(lower(*loop.body), step);
+  name(statement(*loop.body, Mark::Kind::Turn), step);
   const ExprId round = let(std::move(step), again());
   const ExprId lambda = add(word, core::Lambda{{context_.newVariable(), word, ""},
                                                conditional(condition, round, integer(0))});

@@ -1,6 +1,7 @@
 // Building blocks, and declarations.
 #include "lang/front/lower/lowering.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "lang/support/overloaded.hpp"
@@ -9,6 +10,13 @@ namespace paraml::front {
 
 using core::ExprId;
 using core::RepTerm;
+
+Lowering::Lowering(Context& context, bool library, Marks* marks)
+    : context_(context), types_(context.types), library_(library) {
+  if (marks != nullptr) {
+    marking_.emplace(context, *marks);
+  }
+}
 
 std::vector<core::Declaration> Lowering::lower(typed::Declarations declarations) {
   for (const typed::Declaration* declaration : declarations) {
@@ -72,6 +80,9 @@ std::vector<ExprId> Lowering::selectAll(core::VariableId record, Type* type, boo
 }
 
 core::Binder Lowering::binderOf(const typed::Variable& variable) {
+  if (marking_) {
+    marking_->noteVariable(variable);
+  }
   return {variable.id, repOf(variable.type), textOf(variable.name)};
 }
 
@@ -91,11 +102,33 @@ void Lowering::emit(core::Binding binding, Bindings* local) {
   const bool onDemand =
       library_ || !binding.parameters.empty() ||
       std::holds_alternative<core::Lambda>(at(binding.definitions.front().value).form);
-  declarations_.push_back(
-      {onDemand,
-       std::move(binding),
-       {std::move_iterator(expressions_.begin()), std::move_iterator(expressions_.end())}});
+  core::Declaration declaration{
+      onDemand,
+      std::move(binding),
+      {std::move_iterator(expressions_.begin()), std::move_iterator(expressions_.end())}};
   expressions_.clear();
+  if (marking_) {
+    std::ranges::move(marking_->mark(std::move(declaration)), std::back_inserter(declarations_));
+  } else {
+    declarations_.push_back(std::move(declaration));
+  }
+}
+
+ExprId Lowering::statement(const Expression& expression, Mark::Kind kind) {
+  const ExprId lowered = lower(expression);
+  if (marking_) {
+    marking_->noteStatement(lowered, kind, expression.position);
+  }
+  return lowered;
+}
+
+ExprId Lowering::declared(const Expression& value, const Quantifier* quantifier) {
+  const ExprId lowered = lower(value);
+  if (marking_ && quantifier == nullptr &&
+      !std::holds_alternative<core::Lambda>(at(lowered).form)) {
+    marking_->noteStatement(lowered, Mark::Kind::Declaration, position_);
+  }
+  return lowered;
 }
 
 void Lowering::declare(const typed::Declaration& declaration, Bindings* local) {
@@ -125,7 +158,7 @@ void Lowering::define(const typed::Declaration::Definitions& group, const Quanti
     defining_.emplace(first, &binding.recursive);
   }
   for (const auto& [defined, value] : group.definitions) {
-    binding.definitions.push_back({binderOf(*defined), lower(*value)});
+    binding.definitions.push_back({binderOf(*defined), declared(*value, quantifier)});
   }
   defining_.erase(first);
   emit(std::move(binding), local);
@@ -137,7 +170,7 @@ void Lowering::destructure(const typed::Declaration::Destructuring& binding,
   const DecisionGraph& graph = *binding.match->decisions;
   const std::vector<RepTerm> parameters = parametersOf(quantifier);
   const core::Binder whole{context_.newVariable(), repOf(binding.value->type), ""};
-  emit({false, parameters, {{whole, lower(*binding.value)}}}, local);
+  emit({false, parameters, {{whole, declared(*binding.value, quantifier)}}}, local);
 
   const std::size_t mark = loaded_.size();
   // Defines `binder` by an expression that needs nothing from its neighbours.

@@ -11,13 +11,14 @@
 #include "lang/front/context.hpp"
 #include "lang/front/elaborate/decisions.hpp"
 #include "lang/front/elaborate/typed.hpp"
+#include "lang/front/lower/marking.hpp"
 
 namespace paraml::front {
 
 class Lowering {
  public:
-  Lowering(Context& context, bool library)
-      : context_(context), types_(context.types), library_(library) {}
+  /// With `marks`, the code is for the debugger.
+  Lowering(Context& context, bool library, Marks* marks);
 
   std::vector<core::Declaration> lower(typed::Declarations declarations);
 
@@ -33,6 +34,7 @@ class Lowering {
     const typed::Match& match;
     RepTerm rep{};                           ///< Of its result
     std::optional<core::VariableId> caught;  ///< The exception, in a handler
+    Mark::Kind rules = Mark::Kind::Case;     ///< What its rules are to the debugger
   };
 
   // lowering.cpp: building blocks, and declarations
@@ -51,7 +53,7 @@ class Lowering {
   ExprId named(ExprId value, Bindings& bindings);
   std::vector<RepTerm> layoutOf(Type* record);
   std::vector<ExprId> selectAll(core::VariableId record, Type* type, bool plain);
-  static core::Binder binderOf(const typed::Variable& variable);
+  core::Binder binderOf(const typed::Variable& variable);
   static std::vector<RepTerm> parametersOf(const Quantifier* quantifier);
   /// `local` is null outside every expression, here and below.
   void declare(const typed::Declaration& declaration, Bindings* local);
@@ -60,6 +62,10 @@ class Lowering {
   void destructure(const typed::Declaration::Destructuring& binding, const Quantifier* quantifier,
                    Bindings* local);
   void emit(core::Binding binding, Bindings* local);
+  /// Lowers an expression at whose start the debugger can stop.
+  ExprId statement(const Expression& expression, Mark::Kind kind);
+  /// The same for the value of the declaration at hand, unless evaluating it does nothing.
+  ExprId declared(const Expression& value, const Quantifier* quantifier);
 
   // expressions.cpp
   ExprId lower(const Expression& expression);
@@ -111,6 +117,7 @@ class Lowering {
   Context& context_;
   TypeStore& types_;
   bool library_;
+  std::optional<Marking> marking_;
   std::vector<core::Declaration> declarations_;
   std::vector<core::Expr> expressions_;  ///< Of the declaration at hand
   core::Position position_;              ///< That new expressions get

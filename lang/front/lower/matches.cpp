@@ -46,7 +46,7 @@ ExprId Lowering::lower(const Expression::Handle& handle, const Expression& whole
       }
     }
   }
-  return add(rep, core::Handle{body, caught, lowerMatch({*handle.match, rep, caught.id})});
+  return add(rep, core::Handle{body, caught, lowerMatch({*handle.match, rep, caught.id, Mark::Kind::Handler})});
 }
 
 ExprId Lowering::lower(const Expression::Case& written, const Expression& whole) {
@@ -74,7 +74,7 @@ ExprId Lowering::lower(const Expression::Function& function, const Expression& /
   for (std::size_t column = 0; column < match.decisions->roots.size(); ++column) {
     parameters.push_back(receive(match, column));
   }
-  ExprId body = lowerMatch({match, repOf(match.rules.front().body->type), std::nullopt});
+  ExprId body = lowerMatch({match, repOf(match.rules.front().body->type), std::nullopt, Mark::Kind::Body});
   for (core::Binder& parameter : std::views::reverse(parameters)) {
     body = add(word, core::Lambda{std::move(parameter), body});
   }
@@ -122,7 +122,7 @@ ExprId Lowering::generate(const Decision& decision, const Matching& matching) {
     for (const auto& binding : matching.match.decisions->rules[decision.rule].bindings) {
       bindVariable(binding, bindings);
     }
-    body = lower(*result);
+    body = statement(*result, matching.rules);
   } else {
     body = integer(0);
   }

@@ -242,7 +242,8 @@ bool Loader::declare(ast::Declarations declarations, const Site& site) {
   Elaborator elaborator(context(), site.names.scope, site.policy, scratch, problems_);
   elaborator.watch(state_.use, computedUse_);
   const typed::Declarations typed = elaborator.program(declarations);
-  for (core::Declaration& lowered : Lowering(context(), !state_.library).lower(typed)) {
+  Lowering lowering(context(), !state_.library, state_.marks);
+  for (core::Declaration& lowered : lowering.lower(typed)) {
     declarations_.push_back(&state_.keep(std::move(lowered)));
   }
   return std::ranges::any_of(declarations, [](const ast::Declaration* declaration) {
