@@ -24,24 +24,6 @@ std::string listOf(const std::vector<Item>& items, std::size_t count) {
   return count > shown.size() ? fmt::format("{} and {} more", text, count - shown.size()) : text;
 }
 
-std::string_view describe(Awaited awaited) {
-  switch (awaited) {
-    case Awaited::Mail:
-      return "for mail";
-    case Awaited::End:
-      return "for the end of a process";
-    case Awaited::Meeting:
-      return "at a meeting point";
-    case Awaited::Room:
-      return "for room in a mailbox";
-    case Awaited::Scope:
-      return "for a scope to close";
-    case Awaited::Other:
-      break;
-  }
-  return "for ever";
-}
-
 /// The innermost place in the program's own text.
 std::string placeOf(const Process& process) {
   std::optional<interp::Trace> trace;
@@ -66,6 +48,13 @@ std::map<const Process*, std::vector<std::string>> awaitedEnds(Cell& cell) {
     }
   }
   return ends;
+}
+
+std::string listOfEnds(const std::vector<std::string>& ends) {
+  if (ends.empty()) {
+    return "";
+  }
+  return (ends.size() > 1 ? "processes " : "process ") + listOf(ends, ends.size());
 }
 
 std::string describeMeeting(const PointName& point) {
@@ -137,6 +126,28 @@ void addLines(std::string& text, const std::vector<std::string>& lines) {
 
 }  // namespace
 
+std::string_view describe(Awaited awaited) {
+  switch (awaited) {
+    case Awaited::Mail:
+      return "for mail";
+    case Awaited::End:
+      return "for the end of a process";
+    case Awaited::Meeting:
+      return "at a meeting point";
+    case Awaited::Room:
+      return "for room in a mailbox";
+    case Awaited::Scope:
+      return "for a scope to close";
+    case Awaited::Other:
+      break;
+  }
+  return "for ever";
+}
+
+std::string endsAwaitedBy(Cell& cell, const Process& process) {
+  return listOfEnds(awaitedEnds(cell)[&process]);
+}
+
 frame::Explanation explainWaits(Cell& cell) {
   frame::Explanation explanation;
   auto ends = awaitedEnds(cell);
@@ -150,13 +161,10 @@ frame::Explanation explainWaits(Cell& cell) {
     const auto [found, isNew] =
         known.try_emplace({isMain, process.awaits, place}, explanation.groups.size());
     if (isNew) {
-      const std::vector<std::string>& its = ends[&process];
-      const std::string list =
-          (its.size() > 1 ? "processes " : "process ") + listOf(its, its.size());
       explanation.groups.push_back({.process = process.name->id(),
                                     .isMain = isMain,
                                     .awaited = process.awaits,
-                                    .ends = its.empty() ? "" : list,
+                                    .ends = listOfEnds(ends[&process]),
                                     .place = std::move(place)});
     }
     ++explanation.groups[found->second].count;

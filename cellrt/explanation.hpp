@@ -8,6 +8,13 @@
 namespace paraml::cellrt {
 
 class Cell;
+class Process;
+
+/// As in "waits for mail".
+std::string_view describe(Awaited awaited);
+
+/// "process 3", "processes 3, 4", or nothing.
+std::string endsAwaitedBy(Cell& cell, const Process& process);
 
 /// Of a node on which every process waits.
 frame::Explanation explainWaits(Cell& cell);

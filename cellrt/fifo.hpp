@@ -13,6 +13,7 @@ class Fifo {
   bool empty() const { return first_ == items_.size(); }
 
   std::size_t size() const { return items_.size() - first_; }
+  const Item& operator[](std::size_t index) const { return items_[first_ + index]; }
   void push(Item item) { items_.push_back(std::move(item)); }
 
   Item pop() {

@@ -37,8 +37,8 @@ void Forms::keep(const FormName& share, gc::Root value, std::size_t bytes) {
   }
 }
 
-gc::Value Forms::kept(const FormName& share) const {
-  const auto found = kept_.find(share.id());
+gc::Value Forms::kept(Id share) const {
+  const auto found = kept_.find(share);
   return found != kept_.end() ? found->second.get() : gc::Value();
 }
 

@@ -21,7 +21,7 @@ class Forms {
   /// `bytes` is what the share takes on all cells together.
   void keep(const FormName& share, gc::Root value, std::size_t bytes);
   /// Unit if there is none.
-  gc::Value kept(const FormName& share) const;
+  gc::Value kept(Id share) const;
 
   /// Sends the image to a cell that lacks it, if this node is the home.
   void offer(FormName& form, NodeId cell);

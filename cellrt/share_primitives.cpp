@@ -20,7 +20,7 @@ Word shareKeep(PrimitiveCall& call) {
 }
 
 Word shareKept(PrimitiveCall& call) {
-  return cellOf(call).forms().kept(nameAt<FormName>(call, 0)).bits();
+  return cellOf(call).forms().kept(nameAt<FormName>(call, 0).id()).bits();
 }
 
 Word shareHash(PrimitiveCall& call) {

@@ -24,6 +24,7 @@ Console::Console(int output, int error)
 }
 
 void Console::writeMain(Stream stream, std::string_view text) {
+  text = filter_ ? filter_(Author::Main, stream, text) : text;
   unflushed_ = true;
   if (!shared_) {
     releaseMainLine(stream == Stream::Output ? Stream::Error : Stream::Output);
@@ -41,6 +42,7 @@ void Console::writeMain(Stream stream, std::string_view text) {
 }
 
 void Console::writeLines(Stream stream, std::string_view text) {
+  text = filter_ ? filter_(Author::Others, stream, text) : text;
   unflushed_ = true;
   // An unfinished line joins some other line in any case, so it keeps its place in time.
   if (!text.empty() && !text.ends_with('\n')) {
@@ -50,6 +52,7 @@ void Console::writeLines(Stream stream, std::string_view text) {
 }
 
 void Console::say(Stream stream, std::string_view text) {
+  text = filter_ ? filter_(Author::Paraml, stream, text) : text;
   flush(true);
   append(stream, text);
   writeBuffer();

@@ -46,6 +46,12 @@ class Console {
   /// `clear` is called before anything is written to a terminal.
   void beforeShowing(std::function<void()> clear) { beforeShowing_ = std::move(clear); }
 
+  /// Whether text came by `writeMain`, `writeLines` or `say`.
+  enum class Author : std::uint8_t { Main, Others, Paraml };
+  /// Sees all text first, and gives the part of it that is to be written.
+  using Filter = std::function<std::string_view(Author, Stream, std::string_view)>;
+  void setFilter(Filter filter) { filter_ = std::move(filter); }
+
   /// From now on, other processes may print.
   void share() { shared_ = true; }
 
@@ -70,6 +76,7 @@ class Console {
 
   std::array<Lane, 2> lanes_;
   StatusLine status_;
+  Filter filter_;
   std::function<void()> beforeShowing_;
   bool midLine_ = false;  ///< On the terminal
   bool shared_ = false;

@@ -8,6 +8,6 @@
 namespace paraml::host {
 
 /// Of a process or a mailbox, as in `<process 7 on cell 1>`.
-std::string describeName(const cellrt::Name& name, const cellrt::Shape& shape);
+std::string describeName(const cellrt::Name& name, const cellrt::Shape& shape, cellrt::NodeId node);
 
 }  // namespace paraml::host

@@ -8,6 +8,7 @@
 #include "host/cells/local_cells.hpp"
 #include "host/cluster/cluster.hpp"
 #include "host/l_program.hpp"
+#include "host/onlooker.hpp"
 #include "host/report/report.hpp"
 #include "lang/support/files.hpp"
 
@@ -76,24 +77,33 @@ std::vector<front::Source> sourcesOf(const Options& options) {
   return sources;
 }
 
-Run::Run(const Options& options, Signals* signals)
+Run::Run(const Options& options, Signals* signals, Onlooker* onlooker)
     : options_(options), trace_(options.traceFile), report_(options.reportFile) {
-  const auto onStart = [this] { console_.share(); };
+  const auto onStart = [this, onlooker] {
+    console_.share();
+    if (onlooker != nullptr) {
+      onlooker->greetCells();
+    }
+  };
+  const auto watched = [&](cellrt::Network& network) -> cellrt::Network& {
+    return onlooker != nullptr ? onlooker->interpose(network) : network;
+  };
   if (options_.simulated) {
     options_.origin = cellrt::Simulator::epoch;
     simulator_.emplace(*options_.simulated, options_.shape, options_.seed, options_.faults,
                        onStart);
-    session_.emplace(options_, console_, simulator_->hostNetwork(), signals);
+    session_.emplace(options_, console_, watched(simulator_->hostNetwork()), signals, onlooker);
     simulator_->attach(session_->node());
   } else {
     realCells_.emplace(
         options_.cluster ? startCluster(options_, console_, signals) : keepLocalCells(options_),
         options_.timeout, onStart);
     options_.origin = cellrt::systemTime();
+    cellrt::Network& network = watched(*realCells_);
     if (options_.cluster) {
       realCells_->started();
     }
-    session_.emplace(options_, console_, *realCells_, signals);
+    session_.emplace(options_, console_, network, signals, onlooker);
   }
 }
 

@@ -36,13 +36,15 @@ RunRecord::Simulation describeSimulation(const Options& options);
 class Run {
  public:
   /// Only a REPL has `signals`.
-  explicit Run(const Options& options, Signals* signals = nullptr);
+  explicit Run(const Options& options, Signals* signals = nullptr, Onlooker* onlooker = nullptr);
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
   ~Run();
 
   Console& console() { return console_; }
   Session& session() { return *session_; }
+  /// Null if the cells are real.
+  cellrt::Simulator* simulator() { return simulator_ ? &*simulator_ : nullptr; }
 
   /// Runs a program, and gives what `finish` does.
   int runFiles(std::span<const front::Source> sources);

@@ -15,7 +15,6 @@ namespace {
 using front::Builtin;
 using gc::Value;
 
-constexpr std::size_t maxCharacters = 10'000;
 constexpr std::string_view elided = "...";
 
 std::string withTildes(std::string number) {

@@ -9,6 +9,8 @@
 
 namespace paraml::host {
 
+constexpr std::size_t maxCharacters = 10'000;
+
 /// As a literal; nothing for a type that has none.
 std::optional<std::string> scalarText(gc::Value value, front::Builtin type);
 

@@ -4,7 +4,9 @@
 #include "host/descriptor.hpp"
 #include "host/gc_stats.hpp"
 #include "host/l_program.hpp"
+#include "host/onlooker.hpp"
 #include "host/value_printer.hpp"
+#include "lang/front/state.hpp"
 #include "lang/support/deep_stack.hpp"
 #include "lang/support/files.hpp"
 #include "stdlib/image.hpp"
@@ -56,26 +58,50 @@ gc::Word lDebuggerGive(PrimitiveCall& call) {
   return link != nullptr ? link->give(call) : gc::Value().bits();
 }
 
-interp::PrimitiveTable hostPrimitives() {
+interp::PrimitiveTable hostPrimitives(Onlooker* onlooker) {
   interp::PrimitiveTable table{{"binding_set", bindingSet}, {"binding_set_raw", bindingSetRaw},
                                {"binding_get", bindingGet}, {"report_error", reportError},
                                {"use_begin", useBegin},     {"use_outcome", useOutcome}};
   table.insert({{"l_debugger_take", lDebuggerTake}, {"l_debugger_give", lDebuggerGive}});
   cellrt::addPrimitives(table);
+  if (onlooker != nullptr) {
+    onlooker->addPrimitives(table);
+  }
   return table;
+}
+
+/// For a debugger, this also has the front end mark all that it compiles from now on.
+lang::CompilerOptions compilerOptions(lang::CompilerOptions options, front::Frontend& frontend,
+                                      Onlooker* onlooker) {
+  if (onlooker != nullptr) {
+    front::Frontend::State& state = frontend.state();
+    options.unoptimisedFrom = core::VariableId{state.context.variables};
+    state.marks = onlooker->marks();
+    if (state.marks != nullptr) {
+      state.marks->firstOfProgram = *options.unoptimisedFrom;
+    }
+  }
+  return options;
+}
+
+interp::MachineOptions machineOptions(const Options& options, Onlooker* onlooker) {
+  interp::MachineOptions machine = options.machineOptions();
+  machine.inspector = onlooker != nullptr ? &onlooker->inspector() : nullptr;
+  return machine;
 }
 
 }  // namespace
 
 Session::Session(const Options& options, Console& console, cellrt::Network& network,
-                 Signals* signals)
+                 Signals* signals, Onlooker* onlooker)
     : options_(options),
       interactive_(options.command == Options::Command::Repl),
       console_(console),
       signals_(signals),
+      onlooker_(onlooker),
       frontend_(stdlib::image(), options.pathVariables),
-      compiler_(frontend_, options.compiler, stdlib::code()),
-      machine_(options.machineOptions(), hostPrimitives()),
+      compiler_(frontend_, compilerOptions(options.compiler, frontend_, onlooker), stdlib::code()),
+      machine_(machineOptions(options, onlooker), hostPrimitives(onlooker)),
       cell_(options.cellOptions(options.shape.host()), machine_, network, this) {
   machine_.heap().onExhaustion(
       [this](std::string_view message) { console_.say(Stream::Error, message); });
@@ -183,6 +209,9 @@ bool Session::execute(lang::CompiledInput& compiled) {
   const interp::LoadedUnit* last = nullptr;
   for (code::Unit& unit : compiled.units) {
     last = &machine_.code().load(std::move(unit));
+  }
+  if (onlooker_ != nullptr) {
+    onlooker_->noteCode();
   }
   const std::size_t outer = cell_.mainDepth();
   cell_.startMain(last->statics.at(compiled.entry));

@@ -11,6 +11,8 @@
 
 namespace paraml::host {
 
+class Onlooker;
+
 namespace debug {
 class LLink;
 }
@@ -19,7 +21,7 @@ class Session final : public cellrt::Supervisor, private front::Client {
  public:
   /// Only a REPL has `signals`.
   Session(const Options& options, Console& console, cellrt::Network& network,
-          Signals* signals = nullptr);
+          Signals* signals = nullptr, Onlooker* onlooker = nullptr);
   /// Writes out what has been printed, however the run ends.
   ~Session();
 
@@ -69,6 +71,7 @@ class Session final : public cellrt::Supervisor, private front::Client {
   const bool interactive_;
   Console& console_;
   Signals* signals_;
+  Onlooker* onlooker_;
   bool aborted_ = false;  ///< The input at hand was stopped in mid-run
   front::Frontend frontend_;
   lang::Compiler compiler_;

@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
 
-#include "cellrt/parcel.hpp"
 #include "host/layout.hpp"
-#include "host/name_printer.hpp"
+#include "host/objects.hpp"
 #include "host/scalar_printer.hpp"
 #include "lang/front/state.hpp"
 #include "lang/front/types/entry_printer.hpp"
@@ -20,6 +18,7 @@ using front::Builtin;
 using front::Constructor;
 using front::Type;
 using gc::Value;
+using gc::Word;
 
 constexpr std::size_t maxDepth = 20;
 constexpr std::size_t maxElements = 100;
@@ -28,41 +27,13 @@ constexpr std::size_t maxValues = 2000;
 constexpr const char* hidden = "-";
 constexpr const char* elided = "...";
 
-gc::Word elementOf(Value sequence, std::size_t index) {
-  switch (sequence.header().kind()) {
-    case gc::Kind::Bytes:
-      return code::tagged(static_cast<unsigned char>(sequence.bytes()[index]));
-    case gc::Kind::Raw32: {
-      std::uint32_t bits = 0;
-      std::memcpy(&bits, sequence.bytes() + (index * sizeof bits), sizeof bits);
-      return bits;
-    }
-    default:
-      return sequence.fields()[index];
-  }
-}
-
-/// The fields of a record in label order; nothing if their layout depends on a type variable.
-std::optional<std::vector<gc::Word>> fieldsOf(Value record, std::span<Type* const> types) {
-  constexpr core::RepTerm word = core::repTerm(code::Rep::Word);
-  std::size_t nextWord = 0;
-  std::size_t nextRaw = std::ranges::count(types, word, front::repOf);
-  std::vector<gc::Word> fields;
-  for (Type* type : types) {
-    const core::RepTerm rep = front::repOf(type);
-    if (core::isVariable(rep)) {
-      return std::nullopt;
-    }
-    fields.push_back(record.fields()[rep == word ? nextWord++ : nextRaw++]);
-  }
-  return fields;
-}
-
 class ValuePrinter {
  public:
-  ValuePrinter(front::Frontend::State& state, const cellrt::Shape& shape)
+  /// It may be one that `seesThrough` the program's own abstract types.
+  ValuePrinter(front::Frontend::State& state, Objects& objects, bool seesThrough = false)
       : state_(state),
-        shape_(shape),
+        objects_(objects),
+        seesThrough_(seesThrough),
         types_(state.context.types),
         builtins_(state.context.builtins) {}
 
@@ -72,13 +43,13 @@ class ValuePrinter {
       return std::string(elided);
     }
     path_.push_back(0);
-    Layout text = printAt(Value::fromBits(bits), front::resolve(type), operand);
+    Layout text = printAt(bits, front::resolve(type), operand);
     path_.pop_back();
     return text;
   }
 
  private:
-  Layout printAt(Value value, Type* type, bool operand) {
+  Layout printAt(Word value, Type* type, bool operand) {
     switch (type->kind) {
       case Type::Kind::Function:
         return std::string("fn");
@@ -96,30 +67,28 @@ class ValuePrinter {
             type->name->stamp == 0 ? abstract(value, type) : std::nullopt) {
       return *std::move(known);
     }
-    switch (type->name->builtin) {
-      case Builtin::List:
-        return list(value, type);
-      case Builtin::Vector:
-      case Builtin::Array:
-        return sequence(value, type->parts[0]);
-      case Builtin::ByteVector:
-      case Builtin::ByteArray:
-        return sequence(value, builtins_.type(Builtin::Word8));
-      case Builtin::CharArray:
-        return sequence(value, builtins_.type(Builtin::Char));
-      case Builtin::Exn:
-        return exception(value, operand);
-      default:
-        return type->name->constructors.empty()
-                   ? scalarText(value, type->name->builtin).value_or(hidden)
-                   : constructed(value, type, operand);
+    if (Type* element = elementType(type, builtins_)) {
+      return sequence(value, element);
     }
+    if (type->name->builtin == Builtin::List) {
+      return list(value, type);
+    }
+    if (type->name->builtin == Builtin::Exn) {
+      return exception(value, operand);
+    }
+    if (!type->name->constructors.empty()) {
+      return constructed(value, type, operand);
+    }
+    if (seesThrough_ && type->name->stamp != 0 && type->name->realisation) {
+      return print(value, types_.apply(*type->name->realisation, type->parts), operand);
+    }
+    return scalar(value, type->name->builtin);
   }
 
   /// Every cycle passes through a ref or an array.
-  bool closesCycle(Value mutableObject) {
-    const bool seen = std::ranges::find(path_, mutableObject.bits()) != path_.end();
-    path_.back() = mutableObject.bits();
+  bool closesCycle(Word mutableObject) {
+    const bool seen = std::ranges::find(path_, mutableObject) != path_.end();
+    path_.back() = mutableObject;
     return seen;
   }
 
@@ -138,38 +107,34 @@ class ValuePrinter {
   }
 
   /// The library's abstract types that are worth seeing, by the representations that it gives them.
-  std::optional<Layout> abstract(Value value, const Type* type) {
+  std::optional<Layout> abstract(Word value, const Type* type) {
     const std::string& name = type->name->name;
     if (name == "Time.time") {
-      return timeText(value);
+      return withInteger(value, timeText);
     }
     if (name == "Channel.t") {
-      return nameText(value);
+      return objects_.nameText(value);
     }
     if (name == "Process.t") {
       const std::array parts{type->parts[0], builtins_.type(Builtin::Int)};
-      const std::optional<std::vector<gc::Word>> fields = fieldsOf(value, parts);
-      return fields ? nameText(Value::fromBits(fields->back())) : hidden;
+      const std::optional<std::vector<Word>> fields = objects_.fieldsOf(value, parts);
+      return fields ? objects_.nameText(fields->back()) : hidden;
     }
     const bool slice = name == "VectorSlice.slice" || name == "ArraySlice.slice";
     if (!slice && name != "substring") {
       return std::nullopt;
     }
-    const Value base = value.field(0);
-    const std::size_t start = value.field(1).toInt();
-    const std::size_t length = value.field(2).toInt();
+    const Word base = objects_.field(value, 0);
+    const std::size_t start = code::untagged(objects_.field(value, 1));
+    const std::size_t length = code::untagged(objects_.field(value, 2));
     if (slice) {
       return Layout::prefixed("<slice ", sequence(base, type->parts[0], start, length), ">");
     }
-    return "<substring " + stringText(base.text().substr(start, length)) + ">";
+    return "<substring " + text(base, start, length) + ">";
   }
 
-  std::string nameText(Value name) const {
-    return describeName(cellrt::Packer::unwrap<cellrt::Name>(name), shape_);
-  }
-
-  Layout record(Value value, const Type* type) {
-    const std::optional<std::vector<gc::Word>> fields = fieldsOf(value, type->parts);
+  Layout record(Word value, const Type* type) {
+    const std::optional<std::vector<Word>> fields = objects_.fieldsOf(value, type->parts);
     if (!fields) {
       return std::string(hidden);
     }
@@ -184,26 +149,26 @@ class ValuePrinter {
     return Layout::list(tuple ? "(" : "{", itemsOf(more, field), tuple ? ")" : "}", tuple);
   }
 
-  Layout list(Value rest, Type* type) {
+  Layout list(Word rest, Type* type) {
     const std::array cell{type->parts[0], type};
-    if (!rest.isImmediate() && !fieldsOf(rest, cell)) {
+    if (!isImmediate(rest) && !objects_.fieldsOf(rest, cell)) {
       return std::string(hidden);
     }
     const auto takeHead = [&](std::size_t /*index*/) {
-      const std::vector<gc::Word> fields = fieldsOf(rest, cell).value();
-      rest = Value::fromBits(fields[1]);
+      const std::vector<Word> fields = objects_.fieldsOf(rest, cell).value();
+      rest = fields[1];
       return print(fields[0], cell[0]);
     };
-    const auto more = [&](std::size_t /*index*/) { return !rest.isImmediate(); };
+    const auto more = [&](std::size_t /*index*/) { return !isImmediate(rest); };
     return Layout::list("[", itemsOf(more, takeHead), "]", true);
   }
 
-  Layout sequence(Value value, Type* element, std::size_t start = 0,
+  Layout sequence(Word value, Type* element, std::size_t start = 0,
                   std::optional<std::size_t> length = std::nullopt) {
     std::vector<Layout> items =
-        itemsOf([&](std::size_t index) { return index < length.value_or(value.header().length()); },
-                [&](std::size_t index) { return print(elementOf(value, start + index), element); });
-    const bool array = value.header().isMutable();
+        itemsOf([&](std::size_t index) { return index < length.value_or(objects_.header(value).length()); },
+                [&](std::size_t index) { return print(objects_.element(value, start + index), element); });
+    const bool array = objects_.header(value).isMutable();
     return Layout::list(array ? "[|" : "#[", std::move(items), array ? "|]" : "]", true);
   }
 
@@ -212,42 +177,56 @@ class ValuePrinter {
                             operand ? ")" : "");
   }
 
-  Layout constructed(Value value, const Type* type, bool operand) {
-    const std::span<const front::NamedValue> constructors = type->name->constructors;
-    const front::NamedValue* chosen = &constructors.front();
-    if (constructors.size() > 1) {
-      const gc::Word number = value.isImmediate() ? value.toInt() : value.header().tag();
-      chosen = &*std::ranges::find(constructors, number, [](const front::NamedValue& named) {
-        return named.value->constructor()->number;
-      });
+  Layout constructed(Word value, const Type* type, bool operand) {
+    const auto [name, argument, argumentType] = objects_.constructionOf(value, type, types_);
+    if (argumentType == nullptr) {
+      return front::textOf(name);
     }
-    const Constructor::Layout layout = chosen->value->constructor()->layout;
-    if (layout == Constructor::Layout::Constant) {
-      return front::textOf(chosen->name);
-    }
-    Type* argument = front::resolve(types_.apply(chosen->value->scheme, type->parts))->parts[0];
-    // The argument of a flattened constructor is laid out in the constructor's own record.
-    const bool inPlace =
-        layout == Constructor::Layout::Transparent || layout == Constructor::Layout::Flattened;
-    return applied(chosen->name->text,
-                   print(inPlace ? value.bits() : value.fields()[0], argument, true), operand);
+    return applied(name->text, print(argument, argumentType, true), operand);
   }
 
-  Layout exception(Value value, bool operand) {
-    const Value description = value.field(1);
-    const std::string_view name = description.field(0).text();
-    const front::Exception* declared = state_.exception(description.field(1).toInt());
+  Layout exception(Word value, bool operand) {
+    const Word description = objects_.field(value, 1);
+    const Word text = objects_.field(description, 0);
+    const std::string name = objects_.bytes(text, 0, objects_.header(text).length());
+    const front::Exception* declared =
+        state_.exception(code::untagged(objects_.field(description, 1)));
     if (declared == nullptr || declared->argument == nullptr) {
-      return std::string(name);
+      return name;
     }
-    return applied(name, print(value.fields()[2], declared->argument, true), operand);
+    return applied(name, print(objects_.field(value, 2), declared->argument, true), operand);
+  }
+
+  /// Only so much of a string can be shown.
+  std::string text(Word bytes, std::size_t start, std::size_t length) {
+    return stringText(objects_.bytes(bytes, start, std::min(length, maxCharacters + 4)));
+  }
+
+  /// Gives `show` an integer of any size, in this OS process.
+  auto withInteger(Word value, const auto& show) {
+    if (isImmediate(value)) {
+      return show(Value::fromBits(value));
+    }
+    const gc::Header header = objects_.header(value);
+    std::vector<Word> copy(1 + header.words(), header.bits());
+    objects_.copy(value, 0, {reinterpret_cast<char*>(&copy[1]), header.length()});
+    return show(Value::fromObject(copy.data()));
+  }
+
+  std::string scalar(Word value, Builtin type) {
+    if (type == Builtin::String) {
+      return text(value, 0, objects_.header(value).length());
+    }
+    const auto show = [&](Value local) { return scalarText(local, type).value_or(hidden); };
+    return type == Builtin::IntInf ? withInteger(value, show) : show(Value::fromBits(value));
   }
 
   front::Frontend::State& state_;
-  const cellrt::Shape& shape_;
+  Objects& objects_;
+  bool seesThrough_;
   front::TypeStore& types_;
   const front::Builtins& builtins_;
-  std::vector<gc::Word> path_;  ///< For each enclosing value: its address if it is mutable, or 0
+  std::vector<Word> path_;  ///< For each enclosing value: its address if it is mutable, or 0
   std::size_t printed_ = 0;
 };
 
@@ -274,6 +253,7 @@ std::string describeInput(front::Frontend& frontend, const cellrt::Shape& shape,
                           const front::Input& input, const BitsOfVariable& bitsOf,
                           std::optional<std::size_t> columns) {
   const std::size_t width = columns.value_or(front::unlimitedWidth);
+  LocalObjects objects(shape, shape.host());
   std::string text;
   for (const auto& [name, fixity] : input.additions->fixities) {
     using enum front::Fixity::Kind;
@@ -285,7 +265,7 @@ std::string describeInput(front::Frontend& frontend, const cellrt::Shape& shape,
   for (const front::Entry& entry : input.additions->environment.entries()) {
     const auto* value = entry.as<const front::Value>();
     const Layout shown =
-        value != nullptr ? valueText({frontend.state(), shape}, *value, bitsOf) : std::string();
+        value != nullptr ? valueText({frontend.state(), objects}, *value, bitsOf) : std::string();
     text +=
         describe(frontend.state().context, entry, shown.render(front::valueIndent, width), width);
   }
@@ -295,8 +275,16 @@ std::string describeInput(front::Frontend& frontend, const cellrt::Shape& shape,
 std::string describeException(front::Frontend& frontend, const cellrt::Shape& shape,
                               gc::Value exception) {
   front::Frontend::State& state = frontend.state();
-  return ValuePrinter(state, shape)
+  LocalObjects objects(shape, shape.host());
+  return ValuePrinter(state, objects)
       .print(exception.bits(), state.context.builtins.type(Builtin::Exn))
+      .render(0, front::unlimitedWidth);
+}
+
+std::string describeValue(front::Frontend& frontend, Objects& objects, gc::Word bits,
+                          front::Type* type) {
+  return ValuePrinter(frontend.state(), objects, true)
+      .print(bits, type)
       .render(0, front::unlimitedWidth);
 }
 

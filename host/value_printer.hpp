@@ -10,7 +10,13 @@
 #include "gc/value.hpp"
 #include "lang/front/frontend.hpp"
 
+namespace paraml::front {
+struct Type;
+}
+
 namespace paraml::host {
+
+class Objects;
 
 /// Gives the bits of a variable among `Input::shown`.
 using BitsOfVariable = std::function<std::uint64_t(core::VariableId)>;
@@ -25,5 +31,9 @@ std::string describeInput(front::Frontend& frontend, const cellrt::Shape& shape,
 /// An exception's name and argument, as in `Fail "x"`, with no newline.
 std::string describeException(front::Frontend& frontend, const cellrt::Shape& shape,
                               gc::Value exception);
+
+/// For the debugger, which also sees through the program's own abstract types. On one line.
+std::string describeValue(front::Frontend& frontend, Objects& objects, gc::Word bits,
+                          front::Type* type);
 
 }  // namespace paraml::host

@@ -9,6 +9,7 @@
 #include "host/cells/lifeline.hpp"
 #include "host/cells/socket_folder.hpp"
 #include "host/commands.hpp"
+#include "host/debug/cell_side.hpp"
 #include "host/gc_stats.hpp"
 
 namespace paraml::host {
@@ -87,9 +88,18 @@ void runCell(const Options& options) {
 
   interp::PrimitiveTable primitives;
   cellrt::addPrimitives(primitives);
-  interp::Machine machine(options.machineOptions(), std::move(primitives));
+  interp::MachineOptions machineOptions = options.machineOptions();
+  std::optional<debug::CellSide> debugger;
+  if (options.servesDebugger) {
+    machineOptions.inspector = &debugger.emplace().inspector();
+    debug::Agent::addPrimitives(primitives);
+  }
+  interp::Machine machine(machineOptions, std::move(primitives));
   const std::unique_ptr<cellrt::Network> network = join(options, *briefing);
-  cellrt::Cell cell(cellOptionsOf(options, *briefing), machine, *network);
+  cellrt::Cell cell(cellOptionsOf(options, *briefing), machine, debugger ? debugger->interpose(*network) : *network);
+  if (debugger) {
+    debugger->attach(cell);
+  }
 
   const std::string name = fmt::format("cell {}", options.self);
   if (options.gcStats) {

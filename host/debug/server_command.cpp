@@ -33,10 +33,8 @@ int debugScript(const Options& options) {
     output.append(isError, text);
     server->announce();
   };
-  if (!isLProgram(options.program())) {
-    throw std::runtime_error("only programs in L can be debugged");
-  }
-  debugger = debug::makeLDebugger(options, {changed, printed});
+  debugger = isLProgram(options.program()) ? debug::makeLDebugger(options, {changed, printed})
+                                           : debug::makeMlDebugger(options, {changed, printed});
   subject.emplace(debug::Subject{options, *debugger, output, [&] { server->announce(); }});
   server.emplace(
       options.port,

@@ -115,8 +115,10 @@ void visitMarkedFrames(const Fiber& fiber, const std::function<bool(const Marked
 
 bool trapReturn(Fiber& fiber) {
   auto* own = dynamic_cast<PortableFiber*>(&fiber);
-  Cursor callee = own != nullptr ? firstShown(own->top()) : Cursor{};
-  for (; callee.site != nullptr; callee = callee.caller()) {
+  if (own == nullptr || (own->remains() != nullptr && own->remains()->shown)) {
+    return false;
+  }
+  for (Cursor callee = firstShown(own->top()); callee.site != nullptr; callee = callee.caller()) {
     if (const Cursor caller = callee.caller(); caller.site != nullptr && isShown(caller.site->note)) {
       gc::Word& link = callee.frame[0];
       const Step* landing =

@@ -138,6 +138,7 @@ class Marking::Walk {
   void walkFunction(ExprId id, const std::string& name) {
     std::vector<VariableId> outerScope = std::exchange(scope_, captured(id));
     std::string outerFunction = std::exchange(function_, name.empty() ? "fn" : name);
+    const core::Position outerAt = std::exchange(functionAt_, at(id).position);
     const std::optional<std::uint32_t> outerWithin = std::exchange(within_, std::nullopt);
     // The parameters of a curried function are all in one frame.
     do {
@@ -149,6 +150,7 @@ class Marking::Walk {
     walk(id, true);
     scope_ = std::move(outerScope);
     function_ = std::move(outerFunction);
+    functionAt_ = outerAt;
     within_ = outerWithin;
   }
 
@@ -253,6 +255,9 @@ class Marking::Walk {
     Mark mark{.kind = Kind::Call,
               .position = at(id).position,
               .callee = named != nullptr && !isLoop ? at(head).position : core::Position()};
+    if (ofLibrary) {
+      mark.libraryCallee = named->id;
+    }
     walk(apply.function, false);
     walk(apply.argument, false);
     if (isLoop && !turns) {
@@ -337,6 +342,7 @@ class Marking::Walk {
     }
     mark.scope = static_cast<std::uint32_t>(marks_.scopes.size() - 1);
     mark.function = function_;
+    mark.functionAt = functionAt_;
     mark.within = within_;
     marks_.marks.push_back(std::move(mark));
     return number;
@@ -360,6 +366,7 @@ class Marking::Walk {
   std::vector<VariableId> scope_;  ///< Of the function at hand
   std::vector<RepTerm> parameters_;
   std::string function_;
+  core::Position functionAt_;
   std::optional<std::uint32_t> within_;
   std::unordered_set<VariableId> entered_;  ///< The loops whose call of themselves has been met
 };
