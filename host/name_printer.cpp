@@ -6,7 +6,8 @@
 
 namespace paraml::host {
 
-std::string describeName(const cellrt::Name& name, const cellrt::Shape& shape, cellrt::NodeId node) {
+std::string describeName(const cellrt::Name& name, const cellrt::Shape& shape,
+                         cellrt::NodeId node) {
   const std::string number = cellrt::numberOf(name.id(), shape);
   if (name.kind() == cellrt::NameKind::Process) {
     const auto& process = static_cast<const cellrt::ProcessName&>(name);

@@ -16,8 +16,7 @@ class Onlooker {
 
   virtual interp::Inspector& inspector() = 0;
   virtual void addPrimitives(interp::PrimitiveTable& table) = 0;
-  /// Null for code that is the same but for its marks.
-  virtual front::Marks* marks() = 0;
+  virtual front::Marks& marks() = 0;
   /// More code is about to run.
   virtual void noteCode() = 0;
 

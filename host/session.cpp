@@ -73,13 +73,14 @@ interp::PrimitiveTable hostPrimitives(Onlooker* onlooker) {
 /// For a debugger, this also has the front end mark all that it compiles from now on.
 lang::CompilerOptions compilerOptions(lang::CompilerOptions options, front::Frontend& frontend,
                                       Onlooker* onlooker) {
+  front::Frontend::State& state = frontend.state();
+  const core::VariableId firstOfProgram{state.context.variables};
+  if (onlooker != nullptr || std::ranges::count(options.disabled, "program") > 0) {
+    options.unoptimisedFrom = firstOfProgram;
+  }
   if (onlooker != nullptr) {
-    front::Frontend::State& state = frontend.state();
-    options.unoptimisedFrom = core::VariableId{state.context.variables};
-    state.marks = onlooker->marks();
-    if (state.marks != nullptr) {
-      state.marks->firstOfProgram = *options.unoptimisedFrom;
-    }
+    state.marks = &onlooker->marks();
+    state.marks->firstOfProgram = firstOfProgram;
   }
   return options;
 }

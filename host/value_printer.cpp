@@ -165,9 +165,9 @@ class ValuePrinter {
 
   Layout sequence(Word value, Type* element, std::size_t start = 0,
                   std::optional<std::size_t> length = std::nullopt) {
-    std::vector<Layout> items =
-        itemsOf([&](std::size_t index) { return index < length.value_or(objects_.header(value).length()); },
-                [&](std::size_t index) { return print(objects_.element(value, start + index), element); });
+    std::vector<Layout> items = itemsOf(
+        [&](std::size_t index) { return index < length.value_or(objects_.header(value).length()); },
+        [&](std::size_t index) { return print(objects_.element(value, start + index), element); });
     const bool array = objects_.header(value).isMutable();
     return Layout::list(array ? "[|" : "#[", std::move(items), array ? "|]" : "]", true);
   }

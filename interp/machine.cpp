@@ -95,7 +95,8 @@ CodeStore& Machine::code() {
 kernel::Runner& Machine::kernels() {
   if (!parts_->kernels) {
     // The debugger never looks inside a kernel.
-    const bool isNative = parts_->context.options.engine == EngineKind::Native || inspector() != nullptr;
+    const bool isNative =
+        parts_->context.options.engine == EngineKind::Native || inspector() != nullptr;
     parts_->kernels = std::make_unique<kernel::Runner>(isNative ? kernel::bestTarget()
                                                                 : kernel::Target::Portable);
   }

@@ -96,7 +96,8 @@ void runCell(const Options& options) {
   }
   interp::Machine machine(machineOptions, std::move(primitives));
   const std::unique_ptr<cellrt::Network> network = join(options, *briefing);
-  cellrt::Cell cell(cellOptionsOf(options, *briefing), machine, debugger ? debugger->interpose(*network) : *network);
+  cellrt::Cell cell(cellOptionsOf(options, *briefing), machine,
+                    debugger ? debugger->interpose(*network) : *network);
   if (debugger) {
     debugger->attach(cell);
   }

@@ -44,7 +44,8 @@ void ActivityTree::learn(std::vector<protocol::Origin> origins) {
 
 ActivityTree::Index ActivityTree::child(Index parent, Kind kind, const std::string& label,
                                         const Place& place) {
-  const auto [found, isNew] = nodes_[parent].children.try_emplace({place, kind, label}, nodes_.size());
+  const auto [found, isNew] =
+      nodes_[parent].children.try_emplace({place, kind, label}, nodes_.size());
   const Index index = found->second;
   if (isNew) {
     nodes_.push_back({.activity = {.kind = kind, .label = label, .place = place}});
@@ -106,7 +107,8 @@ ActivityTree::Index ActivityTree::follow(Index from, const protocol::Path& path)
     } else {
       const bool isBody = mark.kind == Mark::Kind::Body;
       const std::string construct = isBody ? "start" : constructOf(mark);
-      from = child(enter(from, mark.within), kindOf(mark), called.empty() ? construct : called, place);
+      from =
+          child(enter(from, mark.within), kindOf(mark), called.empty() ? construct : called, place);
     }
     nodes_[from].inProgram = true;
     nodes_[from].activity.repeats = std::max(nodes_[from].activity.repeats, repeats);

@@ -91,7 +91,8 @@ Gather::Answer Agent::answer(Cell& /*cell*/, const Gather& gather) {
     require(header.isSequence() && step > 0 && width > 0);
     require(header.kind() != gc::Kind::Values || width == sizeof(Word));
     const std::size_t length = bytesOf(header) / width;
-    const std::size_t count = first < length ? std::min(wanted, ((length - first - 1) / step) + 1) : 0;
+    const std::size_t count =
+        first < length ? std::min(wanted, ((length - first - 1) / step) + 1) : 0;
     std::string& bytes = runs.emplace_back(count * width, '\0');
     for (std::size_t index = 0; index < count; ++index) {
       const std::size_t at = first + (index * step);

@@ -63,7 +63,7 @@ std::string Agent::doing(const Process& process) const {
   if (awaited != Awaited::Other) {
     return fmt::format("waits {}", describe(awaited));
   }
-  if (process.TimerLink::is_linked()) {
+  if (process.cellrt::TimerLink::is_linked()) {
     return "sleeps";
   }
   return process.waits.empty() ? "waits for ever" : "waits for input or output";
@@ -112,8 +112,8 @@ Counts::Answer Agent::answer(Cell& /*cell*/, const Counts& /*counts*/) {
 }
 
 Load::Answer Agent::answer(Cell& cell, const Load& /*load*/) {
-  return {cell.network().busyTime().count(), (cell.network().now() - cell.options().origin).count(), cell.processes().count() + (cell.main().fiber ? 1 : 0),
-          cell.scheduler().runnable()};
+  return {cell.network().busyTime().count(), (cell.network().now() - cell.options().origin).count(),
+          cell.processes().count() + (cell.main().fiber ? 1 : 0), cell.scheduler().runnable()};
 }
 
 Find::Answer Agent::answer(Cell& cell, const Find& find) {
@@ -159,7 +159,8 @@ Examine::Mailbox Agent::examine(Cell& cell, const cellrt::MailboxName& mailbox) 
   for (std::size_t index = 0; index < std::min(mailbox.mail.size(), mostLetters); ++index) {
     const cellrt::Letter& letter = mailbox.mail[index];
     const auto* parcel = std::get_if<cellrt::Parcel>(&letter.content);
-    Examine::Letter& shown = view.first.emplace_back(parcel != nullptr ? parcel->size() : letter.cost);
+    Examine::Letter& shown =
+        view.first.emplace_back(parcel != nullptr ? parcel->size() : letter.cost);
     if (parcel == nullptr) {
       shown.box = reveal(std::get<gc::Root>(letter.content).get().bits());
     } else if (!parcel->graph || (!parcel->graph->references && shown.bytes <= mostLetterBytes)) {

@@ -83,7 +83,8 @@ void CellSide::take(const auto& question) {
 
 void CellSide::hear(cellrt::NodeId from, std::string_view message) {
   if (from == cell_->shape().host()) {
-    std::visit([&](auto request) { take(std::move(request)); }, decode<protocol::Request>(std::string(message)));
+    std::visit([&](auto request) { take(std::move(request)); },
+               decode<protocol::Request>(std::string(message)));
   }
 }
 

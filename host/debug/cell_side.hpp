@@ -10,7 +10,9 @@ class CellSide final : private Agent::Owner, private Link::Owner {
  public:
   interp::Inspector& inspector() { return agent_; }
   /// Gives the network that the cell is to use in place of its own.
-  cellrt::Network& interpose(cellrt::Network& network) { return link_.emplace(network, static_cast<Link::Owner&>(*this), false); }
+  cellrt::Network& interpose(cellrt::Network& network) {
+    return link_.emplace(network, static_cast<Link::Owner&>(*this), false);
+  }
   void attach(cellrt::Cell& cell) { cell_ = &cell; }
 
  private:

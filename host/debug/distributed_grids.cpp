@@ -46,7 +46,8 @@ bool isView(FarObjects& heap, const Datum& place) {
   const auto indices = heap.fieldOf(place, "indices");
   const auto shifts = [](const Datum& distance) { return distance.bits != code::tagged(0); };
   return by && indices &&
-         (!isImmediate(indices->bits) || std::ranges::any_of(heap.itemsOf(*by, mostListed), shifts));
+         (!isImmediate(indices->bits) ||
+          std::ranges::any_of(heap.itemsOf(*by, mostListed), shifts));
 }
 
 void collectArrays(FarObjects& heap, const Datum& value, std::vector<Datum>& arrays) {
@@ -96,8 +97,11 @@ class DistributedGrid final : public Grid {
     for (std::size_t index = 0; index < cells.size(); ++index) {
       if (FarObjects& heap = heaps_[cells[index]]; !isImmediate(boxes[index])) {
         const Word piece = heap.field(boxes[index], 0);
-        const auto rows = [&](std::size_t field) { return heap.field(heap.field(piece, 1), field) >> 1U; };
-        pieces_->push_back({cells[index], {rows(1), rows(2), rows(0)}, heap.field(heap.field(piece, 0), 0)});
+        const auto rows = [&](std::size_t field) {
+          return heap.field(heap.field(piece, 1), field) >> 1U;
+        };
+        pieces_->push_back(
+            {cells[index], {rows(1), rows(2), rows(0)}, heap.field(heap.field(piece, 0), 0)});
       }
     }
   }
@@ -143,7 +147,10 @@ class DistributedGrid final : public Grid {
         }
         if (own.back().count > 0) {
           stretches.push_back({{piece.cell, piece.data, position, kind_.width, untagged, true},
-                               own.back().step, own.back().count, start + into, ownStrides.back()});
+                               own.back().step,
+                               own.back().count,
+                               start + into,
+                               ownStrides.back()});
         }
       });
     }
@@ -164,7 +171,8 @@ class AllActive final : public Grid {
   explicit AllActive(Target& target) : Grid(target) { everywhere = code::tagged(1); }
 
  private:
-  std::vector<Stretch> locate(const std::vector<Range>& /*ranges*/, const Indices& /*strides*/) override {
+  std::vector<Stretch> locate(const std::vector<Range>& /*ranges*/,
+                              const Indices& /*strides*/) override {
     return {};
   }
 };
@@ -185,7 +193,8 @@ std::unique_ptr<Grid> distributedGridOf(Target& target, Heaps& heaps, cellrt::No
   return std::make_unique<DistributedGrid>(target, heaps, heaps[node], array);
 }
 
-std::unique_ptr<Grid> activityOf(Target& target, Heaps& heaps, cellrt::NodeId node, const Datum& value) {
+std::unique_ptr<Grid> activityOf(Target& target, Heaps& heaps, cellrt::NodeId node,
+                                 const Datum& value) {
   FarObjects& heap = heaps[node];
   const Datum machine = heap.fieldOf(value, "machine").value_or(value);
   const std::optional<Datum> contexts = heap.fieldOf(machine, "contexts");

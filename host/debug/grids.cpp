@@ -31,7 +31,8 @@ class NestedGrid final : public Grid {
         const gc::Header header = heap.header(row);
         extent = std::max(extent, header.length());
         innermost_ = Slot::in(heap, row);
-        for (std::size_t half = 0; half <= 2 && header.length() > 0 && shape.size() < rank; ++half) {
+        for (std::size_t half = 0; half <= 2 && header.length() > 0 && shape.size() < rank;
+             ++half) {
           rows.push_back(heap.element(row, (header.length() - 1) * half / 2));
         }
       }
@@ -51,7 +52,8 @@ class NestedGrid final : public Grid {
       const std::vector<Stretch> outer = std::exchange(stretches, {});
       for (std::size_t run = 0; run < runs.size(); ++run) {
         for (std::size_t row = 0; row < runs[run].size() / sizeof(Word); ++row) {
-          Stretch& inner = stretches.emplace_back(Stretch{.into = outer[run].into + (row * strides[axis])});
+          Stretch& inner =
+              stretches.emplace_back(Stretch{.into = outer[run].into + (row * strides[axis])});
           std::memcpy(&inner.first.object, &runs[run][row * sizeof(Word)], sizeof(Word));
         }
       }
@@ -101,12 +103,14 @@ Word Slot::load(Word stored, Builtin type) const {
     return stored;
   }
   const bool isHalf = width < sizeof(Word) && type == Builtin::Int32;
-  return code::tagged(isHalf ? static_cast<std::int32_t>(stored) : static_cast<std::int64_t>(stored));
+  return code::tagged(isHalf ? static_cast<std::int32_t>(stored)
+                             : static_cast<std::int64_t>(stored));
 }
 
 std::optional<Variable::Element> elementKindOf(Builtin type) {
   constexpr front::BuiltinSet integers =
-      (front::integerTypes | front::wordTypes | front::setOf(Builtin::Char)) & ~front::setOf(Builtin::IntInf);
+      (front::integerTypes | front::wordTypes | front::setOf(Builtin::Char)) &
+      ~front::setOf(Builtin::IntInf);
   if ((front::setOf(type) & front::realTypes) != 0) {
     return Variable::Element::Real;
   }
@@ -133,7 +137,8 @@ double numberOf(Word value, Builtin type) {
   }
 }
 
-std::unique_ptr<Grid> Grid::of(Target& target, Heaps& heaps, cellrt::NodeId node, const Datum& value) {
+std::unique_ptr<Grid> Grid::of(Target& target, Heaps& heaps, cellrt::NodeId node,
+                               const Datum& value) {
   front::Context& context = target.frontend().state().context;
   FarObjects& heap = heaps[node];
   if (const std::vector<Datum> arrays = distributedArraysOf(heap, value); !arrays.empty()) {
@@ -224,7 +229,8 @@ void Grid::fetch(const std::vector<Range>& ranges, const auto& put) {
       for (std::size_t index = 0; index < bytes.size() / width; ++index) {
         Word stored = 0;
         std::memcpy(&stored, &bytes[index * width], width);
-        put(stretch, stretch.into + (index * stretch.intoStep), stretch.first.load(stored, builtin));
+        put(stretch, stretch.into + (index * stretch.intoStep),
+            stretch.first.load(stored, builtin));
       }
     }
   }

@@ -21,7 +21,9 @@ struct Slot {
 
   /// The value whose stored bits these are, and the reverse.
   gc::Word load(gc::Word stored, front::Builtin type) const;
-  gc::Word store(gc::Word value) const { return untagged ? static_cast<gc::Word>(code::untagged(value)) : value; }
+  gc::Word store(gc::Word value) const {
+    return untagged ? static_cast<gc::Word>(code::untagged(value)) : value;
+  }
 };
 
 /// Nothing for a type that is neither a number nor a bool.
@@ -31,7 +33,8 @@ double numberOf(gc::Word value, front::Builtin type);
 class Grid {
  public:
   /// Null unless the value is one array, of any rank.
-  static std::unique_ptr<Grid> of(Target& target, Heaps& heaps, cellrt::NodeId node, const Datum& value);
+  static std::unique_ptr<Grid> of(Target& target, Heaps& heaps, cellrt::NodeId node,
+                                  const Datum& value);
 
   virtual ~Grid() = default;
 

@@ -52,7 +52,8 @@ void History::noteStop(Target& target, const protocol::Hit& hit) {
   aimedAt_.reset();
   target.agent().setTally(nullptr);
   const std::vector<std::uint64_t> counts = target.agent().statements.counts();
-  previous_ = std::reduce(counts.begin(), counts.end()) - (hit.atStatement && target.isSimulated() ? 1 : 0);
+  previous_ =
+      std::reduce(counts.begin(), counts.end()) - (hit.atStatement && target.isSimulated() ? 1 : 0);
 }
 
 void History::judge(Target& target, State& state) const {

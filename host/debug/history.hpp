@@ -37,7 +37,7 @@ class History {
   std::uint64_t previous_ = 0;  ///< The latest moment before the stop at hand
   bool changed_ = false;        ///< The user has set a value in this run
 
-  std::optional<cellrt::Id> sought_;     ///< A first replay finds its last moment
+  std::optional<cellrt::Id> sought_;      ///< A first replay finds its last moment
   std::optional<std::uint64_t> aimedAt_;  ///< And a second stops there
   /// Of a replay: how far it has come, and each process's last moment so far.
   std::uint64_t moment_ = 0;

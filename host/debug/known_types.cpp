@@ -53,9 +53,10 @@ Type* KnownTypes::settleParameter(Type* parameter) {
     return context_.builtins.type(rep == code::Rep::Real64 ? Builtin::Real : Builtin::Real32);
   }
   constexpr std::uint32_t letters = 26;
-  const std::string name = parameter->written != nullptr
-                               ? front::textOf(parameter->written)
-                               : std::string{'\'', static_cast<char>('a' + (parameter->index % letters))};
+  const std::string name =
+      parameter->written != nullptr
+          ? front::textOf(parameter->written)
+          : std::string{'\'', static_cast<char>('a' + (parameter->index % letters))};
   front::TypeName* abstract = context_.types.name(name, 0, front::Equality::Never);
   if (rep == code::Rep::Raw) {
     abstract->realisation = {nullptr, context_.builtins.type(Builtin::Word64)};

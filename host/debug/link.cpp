@@ -32,7 +32,8 @@ void Link::freeze() {
 }
 
 void Link::listen(std::span<const pollfd> descriptors, std::optional<Time> patience) {
-  inner_.wait(*this, patience ? std::optional(inner_.now() + *patience) : std::nullopt, descriptors);
+  inner_.wait(*this, patience ? std::optional(inner_.now() + *patience) : std::nullopt,
+              descriptors);
 }
 
 Link::Time Link::paused() {

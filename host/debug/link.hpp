@@ -13,6 +13,7 @@ class Link final : public cellrt::Network, private cellrt::Network::Receiver {
  public:
   using NodeId = cellrt::NodeId;
   using Time = cellrt::Time;
+  using Receiver = cellrt::Network::Receiver;
 
   class Owner {
    public:

@@ -31,8 +31,9 @@ constexpr std::array forms{
     Form{TokenKind::String, LiteralKind::String, front::setOf(Builtin::String), "\"text\""}};
 
 const Form* formOf(const Type* type) {
-  const auto* found = std::ranges::find_if(
-      forms, [&](const Form& form) { return (form.types & front::setOf(type->name->builtin)) != 0; });
+  const auto* found = std::ranges::find_if(forms, [&](const Form& form) {
+    return (form.types & front::setOf(type->name->builtin)) != 0;
+  });
   return found != forms.end() ? found : nullptr;
 }
 
@@ -75,7 +76,8 @@ void readLiteral(const std::string& text, Type* type, front::Context& context,
     example = isConstant(named) ? named.name->text : example;
   }
   // A real may be given without its point.
-  const bool isWhole = form != nullptr && form->kind == LiteralKind::Real && token.kind == TokenKind::Integer;
+  const bool isWhole =
+      form != nullptr && form->kind == LiteralKind::Real && token.kind == TokenKind::Integer;
   if (form == nullptr || (token.kind != form->token && !isWhole)) {
     throw Refusal(fmt::format("expected a constant of type {}, such as {}", typeText, example));
   }

@@ -105,7 +105,8 @@ class MlDebugger final : public Debugger, private Target::Controller {
   }
 
   std::vector<Variable> variables(const ProcessName& name, std::size_t frame) override {
-    return whileStopped([&](Stop& stop) { return stop.values.variables(stop.scene.find(name), frame); });
+    return whileStopped(
+        [&](Stop& stop) { return stop.values.variables(stop.scene.find(name), frame); });
   }
 
   std::vector<Variable> globals() override {
@@ -230,10 +231,14 @@ class MlDebugger final : public Debugger, private Target::Controller {
   std::optional<protocol::Step> stopped(const protocol::Hit& hit) override {
     history_.noteStop(*target_, hit);
     auto& [scene, values] = stop_.emplace(*target_);
-    State state{.kind = State::Kind::Stopped, .cause = std::exchange(starts_, false) && hit.cause == Cause::Step ? Cause::Start : hit.cause};
+    State state{.kind = State::Kind::Stopped,
+                .cause = std::exchange(starts_, false) && hit.cause == Cause::Step ? Cause::Start
+                                                                                   : hit.cause};
     try {
-      const ProcessAddress address = hit.process != 0 ? ProcessAddress{hit.node, hit.process} : scene.mostActive();
-      const ProcessView view = scene.viewOf(address, target_->ask(address.node, protocol::Examine{address.id}));
+      const ProcessAddress address =
+          hit.process != 0 ? ProcessAddress{hit.node, hit.process} : scene.mostActive();
+      const ProcessView view =
+          scene.viewOf(address, target_->ask(address.node, protocol::Examine{address.id}));
       state.process = view.name;
       state.place = view.stack.empty() ? Place() : view.stack.front().place;
       if (hit.cause == Cause::Exception) {

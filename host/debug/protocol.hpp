@@ -115,7 +115,9 @@ struct Load : Nothing {
     std::int64_t elapsedNanoseconds = 0;
     std::uint64_t processes = 0;
     std::uint64_t runnable = 0;
-    void serialize(auto& archive) { archive(busyNanoseconds, elapsedNanoseconds, processes, runnable); }
+    void serialize(auto& archive) {
+      archive(busyNanoseconds, elapsedNanoseconds, processes, runnable);
+    }
   };
 };
 

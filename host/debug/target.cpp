@@ -23,8 +23,8 @@ Options forDebugging(Options options) {
 
 }  // namespace
 
-Target::Target(const Options& options, Controller& controller, bool marked)
-    : controller_(controller), simulated_(options.simulated.has_value()), marked_(marked) {
+Target::Target(const Options& options, Controller& controller)
+    : controller_(controller), simulated_(options.simulated.has_value()) {
   run_.emplace(forDebugging(options), nullptr, static_cast<Onlooker*>(this));
   if (cellsStarted_) {
     greetCells();
@@ -83,7 +83,8 @@ cellrt::Cell* Target::cellOf(NodeId node) {
 
 std::vector<Target::NodeId> Target::nodes() {
   std::vector<NodeId> all = host().shape().allNodes();
-  std::erase_if(all, [&](NodeId node) { return cellOf(node) == nullptr && !cells_.contains(node); });
+  std::erase_if(all,
+                [&](NodeId node) { return cellOf(node) == nullptr && !cells_.contains(node); });
   return all;
 }
 
@@ -165,7 +166,7 @@ Target::Answers<Question> Target::askEach(
   return answers;
 }
 
-#define PARAML_QUESTION(Question)                                \
+#define PARAML_QUESTION(Question)                               \
   template Target::Answers<protocol::Question> Target::askEach( \
       const std::vector<std::pair<NodeId, protocol::Question>>&);
 PARAML_QUESTIONS(PARAML_QUESTION)

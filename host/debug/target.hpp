@@ -31,8 +31,7 @@ class Target final : private Onlooker, private Agent::Owner, private Link::Owner
     ~Controller() = default;
   };
 
-  /// Code without marks serves only to measure what they cost.
-  Target(const Options& options, Controller& controller, bool marked = true);
+  Target(const Options& options, Controller& controller);
   ~Target();
 
   /// Gives the exit status, and leaves the nodes halted.
@@ -81,7 +80,7 @@ class Target final : private Onlooker, private Agent::Owner, private Link::Owner
   void greetCells() override;
   interp::Inspector& inspector() override { return agent_; }
   void addPrimitives(interp::PrimitiveTable& table) override;
-  front::Marks* marks() override { return marked_ ? &marks_ : nullptr; }
+  front::Marks& marks() override { return marks_; }
   void noteCode() override { controller_.noteCode(); }
 
   void print(interp::StandardStream stream, std::string_view text) override;
@@ -103,7 +102,6 @@ class Target final : private Onlooker, private Agent::Owner, private Link::Owner
 
   Controller& controller_;
   bool simulated_;
-  bool marked_;
   front::Marks marks_;
   Agent agent_{*this};
   std::optional<Link> link_;

@@ -60,7 +60,10 @@ std::vector<Values::Entry> Values::localEntries(ProcessAddress process, std::siz
   for (std::size_t index = 0; index < variables.size(); ++index) {
     const front::Marks::Variable& variable = table.variables.at(variables[index]);
     const std::optional<gc::Word> bits = values.at(index).bits;
-    entries.push_back({variable.name, process.node, {bits.value_or(0), types.settle(variable.type)}, bits.has_value()});
+    entries.push_back({variable.name,
+                       process.node,
+                       {bits.value_or(0), types.settle(variable.type)},
+                       bits.has_value()});
   }
   return entries;
 }
@@ -72,7 +75,8 @@ std::vector<Values::Entry> Values::globalEntries() {
   std::set<std::string_view> names;
   for (std::size_t index = values.size(); index-- > 0 && entries.size() < mostGlobals;) {
     const auto& variable = target_.table().variables.at(target_.table().globals.at(index));
-    if (const std::optional<gc::Word> bits = values[index].bits; bits && names.insert(variable.name).second) {
+    if (const std::optional<gc::Word> bits = values[index].bits;
+        bits && names.insert(variable.name).second) {
       entries.push_back({variable.name, host, {*bits, variable.type}});
     }
   }
@@ -94,7 +98,11 @@ std::vector<Variable> Values::show(std::vector<Entry> entries) {
   for (Entry& entry : entries) {
     if (!activity && entry.isKnown) {
       if (std::shared_ptr<Grid> grid = activityOf(target_, heaps_, entry.node, entry.value)) {
-        activity = {.name = "ACTIF", .node = entry.node, .value = {0, grid->type}, .isKnown = false, .grid = grid};
+        activity = {.name = "ACTIF",
+                    .node = entry.node,
+                    .value = {0, grid->type},
+                    .isKnown = false,
+                    .grid = grid};
       }
     }
     shown.push_back(show(std::move(entry)));
@@ -113,7 +121,8 @@ Variable Values::show(Entry entry) {
                  .text = "-"};
   if (entry.isKnown) {
     entry.grid = Grid::of(target_, heaps_, entry.node, entry.value);
-    shown.text = describeValue(target_.frontend(), heaps_[entry.node], entry.value.bits, entry.value.type);
+    shown.text =
+        describeValue(target_.frontend(), heaps_[entry.node], entry.value.bits, entry.value.type);
     shown.parts = countParts(entry);
     shown.settable = targetOf(entry).has_value();
   }
@@ -130,7 +139,8 @@ Variable Values::show(Entry entry) {
 }
 
 std::string Values::exceptionText(cellrt::NodeId node, gc::Word exception) {
-  return describeValue(target_.frontend(), heaps_[node], exception, context_.builtins.type(Builtin::Exn));
+  return describeValue(target_.frontend(), heaps_[node], exception,
+                       context_.builtins.type(Builtin::Exn));
 }
 
 // Parts
@@ -148,16 +158,20 @@ std::vector<Values::Entry> Values::fewPartsOf(const Entry& entry) {
   if (type->kind == Type::Kind::Record) {
     const auto fields = heap.fieldsOf(value.bits, type->parts).value_or(std::vector<gc::Word>());
     for (std::size_t index = 0; index < fields.size(); ++index) {
-      parts.push_back({front::textOf(type->labels()[index]), entry.node, {fields[index], type->parts[index]}});
+      parts.push_back(
+          {front::textOf(type->labels()[index]), entry.node, {fields[index], type->parts[index]}});
     }
   } else if (builtinOf(type) == Builtin::List) {
     addAll(heap.itemsOf(value, mostListItems));
   } else if (type->kind == Type::Kind::Constructed && !type->name->constructors.empty()) {
     const auto [name, argument, its] = heap.constructionOf(value.bits, type, context_.types);
     if (its != nullptr) {
-      parts.push_back({builtinOf(type) == Builtin::Ref ? "!" : front::textOf(name), entry.node, {argument, its}});
+      parts.push_back({builtinOf(type) == Builtin::Ref ? "!" : front::textOf(name),
+                       entry.node,
+                       {argument, its}});
     }
-  } else if (const std::vector<Datum> arrays = distributedArraysOf(heap, value); arrays.size() > 1) {
+  } else if (const std::vector<Datum> arrays = distributedArraysOf(heap, value);
+             arrays.size() > 1) {
     addAll(arrays);
   }
   return parts;
@@ -169,11 +183,13 @@ std::uint64_t Values::countParts(const Entry& entry) {
              : fewPartsOf(entry).size();
 }
 
-std::vector<Values::Entry> Values::partsOf(const Entry& entry, std::uint64_t first, std::size_t most) {
+std::vector<Values::Entry> Values::partsOf(const Entry& entry, std::uint64_t first,
+                                           std::size_t most) {
   const std::uint64_t count = entry.isKnown ? countParts(entry) : 0;
   const std::uint64_t end = first < count ? first + std::min({count - first, most, mostParts}) : 0;
   Type* element = elementType(opened(entry.value.type), context_.builtins);
-  const std::vector<Entry> few = element == nullptr && end > 0 ? fewPartsOf(entry) : std::vector<Entry>();
+  const std::vector<Entry> few =
+      element == nullptr && end > 0 ? fewPartsOf(entry) : std::vector<Entry>();
   FarObjects& heap = heaps_[entry.node];
   std::vector<Entry> parts;
   for (std::uint64_t index = first; index < end; ++index) {
@@ -258,7 +274,8 @@ void Values::findMailboxes(const Entry& entry, int depth, std::map<cellrt::Id, T
   if (!entry.isKnown) {
     return;
   }
-  if (type->kind == Type::Kind::Constructed && type->name->stamp == 0 && type->name->name == "Channel.t") {
+  if (type->kind == Type::Kind::Constructed && type->name->stamp == 0 &&
+      type->name->name == "Channel.t") {
     types.try_emplace(heaps_[entry.node].idOf(entry.value.bits), type->parts[0]);
   } else if (depth > 0) {
     for (const Entry& part : partsOf(entry, 0, mostPartsSearched)) {
@@ -267,11 +284,15 @@ void Values::findMailboxes(const Entry& entry, int depth, std::map<cellrt::Id, T
   }
 }
 
-std::vector<Mailbox> Values::mailboxes(ProcessAddress process, const protocol::Examine::Answer& answer) {
+std::vector<Mailbox> Values::mailboxes(ProcessAddress process,
+                                       const protocol::Examine::Answer& answer) {
   std::map<cellrt::Id, Type*> types;
-  const auto isUntyped = [&](const auto& mailbox) { return mailbox.unread > 0 && !types.contains(mailbox.id); };
+  const auto isUntyped = [&](const auto& mailbox) {
+    return mailbox.unread > 0 && !types.contains(mailbox.id);
+  };
   const std::size_t frames = std::min(answer.stack.size(), mostFramesSearched);
-  for (std::size_t frame = 0; frame <= frames && std::ranges::any_of(answer.mailboxes, isUntyped); ++frame) {
+  for (std::size_t frame = 0; frame <= frames && std::ranges::any_of(answer.mailboxes, isUntyped);
+       ++frame) {
     for (const Entry& entry : frame < frames ? localEntries(process, frame) : globalEntries()) {
       findMailboxes(entry, searchDepth, types);
     }
@@ -282,9 +303,10 @@ std::vector<Mailbox> Values::mailboxes(ProcessAddress process, const protocol::E
     Mailbox& mailbox = mailboxes.emplace_back(
         Mailbox{"mailbox " + cellrt::numberOf(id, target_.host().shape()), unread, {}});
     for (const auto& [bytes, box] : letters) {
-      mailbox.first.push_back(box && types.contains(id)
-                                  ? describeValue(target_.frontend(), heap, heap.field(*box, 0), types.at(id))
-                                  : fmt::format("<{} bytes>", bytes));
+      mailbox.first.push_back(
+          box && types.contains(id)
+              ? describeValue(target_.frontend(), heap, heap.field(*box, 0), types.at(id))
+              : fmt::format("<{} bytes>", bytes));
     }
   }
   return mailboxes;

@@ -535,7 +535,8 @@ Handler listHandler(ListStep kind, Shape shape) {
 }
 
 Handler plainHandler(PlainStep kind) {
-  constexpr Handler handlers[] = {spendFuel, pushHandler, popHandler, finish, statement, armedStatement, slide, landing, rejoin};
+  constexpr Handler handlers[] = {spendFuel,      pushHandler, popHandler, finish, statement,
+                                  armedStatement, slide,       landing,    rejoin};
   return handlers[static_cast<std::size_t>(kind)];
 }
 

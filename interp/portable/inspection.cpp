@@ -98,7 +98,8 @@ void visitMarkedFrames(const Fiber& fiber, const std::function<bool(const Marked
   }
   if (const portable::Remains* remains = own->remains(); remains != nullptr && remains->shown) {
     for (const portable::Remains::Frame& frame : remains->frames()) {
-      if (isShown(frame.note) && !visit({frame.note->mark, 0, frame.note, remains->wordsOf(frame)})) {
+      if (isShown(frame.note) &&
+          !visit({frame.note->mark, 0, frame.note, remains->wordsOf(frame)})) {
         return;
       }
     }
@@ -119,7 +120,8 @@ bool trapReturn(Fiber& fiber) {
     return false;
   }
   for (Cursor callee = firstShown(own->top()); callee.site != nullptr; callee = callee.caller()) {
-    if (const Cursor caller = callee.caller(); caller.site != nullptr && isShown(caller.site->note)) {
+    if (const Cursor caller = callee.caller();
+        caller.site != nullptr && isShown(caller.site->note)) {
       gc::Word& link = callee.frame[0];
       const Step* landing =
           own->routines().landingFor(reinterpret_cast<const Step*>(link & ~portable::seenBit));

@@ -150,8 +150,8 @@ const Instruction* NotedFunction::markFor(const code::Block& block, std::size_t 
   const auto next = std::find_if(
       all.begin() + static_cast<std::ptrdiff_t>(index) + 1, all.end(),
       [&](const Instruction& each) { return op == Op::Fuel ? isMark(each) : hasSite(each.op); });
-  const bool describes =
-      next != all.end() && isMark(*next) && (op == Op::Fuel || !(isStatement(*next) || isAhead(*next)));
+  const bool describes = next != all.end() && isMark(*next) &&
+                         (op == Op::Fuel || !(isStatement(*next) || isAhead(*next)));
   return describes ? &*next : nullptr;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 class PortableEngine final : public Engine {
  public:
-  explicit PortableEngine(EngineContext& context) 
+  explicit PortableEngine(EngineContext& context)
       : context_(context), routines_(context.options.inspector) {}
 
   const void* firstEntry() const override { return &portable::Routines::untranslated; }

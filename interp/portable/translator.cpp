@@ -203,7 +203,11 @@ class Translator {
     starts_[block] = out_.here();
     for (std::size_t index = 0; index < instructions.size(); ++index) {
       const Instruction& instruction = instructions[index];
-      emit(instruction, {std::move(live[index]), frameSize_, {&unit_, instruction.position}, noted_.has_value(), notes[index]});
+      emit(instruction, {std::move(live[index]),
+                         frameSize_,
+                         {&unit_, instruction.position},
+                         noted_.has_value(),
+                         notes[index]});
     }
   }
 

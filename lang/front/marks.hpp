@@ -29,7 +29,7 @@ struct Mark {
 
   Kind kind = Kind::Step;
   core::Position position;
-  std::string function;                 ///< The innermost round it; empty at top level
+  std::string function;  ///< The innermost round it; empty at top level
   core::Position functionAt;
   std::optional<std::uint32_t> within;  ///< The innermost branch or loop round it there
   std::uint32_t scope = 0;              ///< An index of `Marks::scopes`

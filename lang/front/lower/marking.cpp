@@ -194,41 +194,39 @@ class Marking::Walk {
     const core::Expr expr = at(id);
     const std::size_t outer = scope_.size();
     const auto walkParts = [&] { forEachPart(expr, [&](ExprId part) { walk(part, false); }); };
-    std::visit(Overloaded{[&](const core::Lambda&) { walkFunction(id, ""); },
-                          [&](const core::Let& let) {
-                            std::ranges::for_each(let.bindings, [&](auto& each) { declare(each); });
-                            walk(let.body, isTail);
-                          },
-                          [&](const core::Switch& choice) {
-                            forEachPart(expr, [&](ExprId part) {
-                              walk(part, isTail && part != choice.subject);
-                            });
-                          },
-                          [&](const core::Join&) {
-                            forEachPart(expr, [&](ExprId part) { walk(part, isTail); });
-                          },
-                          [&](const core::Handle& handle) {
-                            walk(handle.body, false);
-                            bind(handle.exception);
-                            walk(handle.handler, isTail);
-                          },
-                          [&](const core::Apply& apply) { walkCall(id, apply, isTail); },
-                          [&](const core::Raise&) {
-                            walkParts();
-                            siteBefore(id, {Kind::Operation, expr.position});
-                          },
-                          [&](const core::Operation& operation) {
-                            walkParts();
-                            if (code::effectOf(operation.op) == code::Effect::Raises) {
-                              siteAfter(id, {Kind::Operation, expr.position}, 0);
-                            }
-                          },
-                          [&](const core::Primitive&) {
-                            walkParts();
-                            siteAfter(id, {Kind::Operation, expr.position}, 0);
-                          },
-                          [&](const auto&) { walkParts(); }},
-               expr.form);
+    std::visit(
+        Overloaded{
+            [&](const core::Lambda&) { walkFunction(id, ""); },
+            [&](const core::Let& let) {
+              std::ranges::for_each(let.bindings, [&](auto& each) { declare(each); });
+              walk(let.body, isTail);
+            },
+            [&](const core::Switch& choice) {
+              forEachPart(expr, [&](ExprId part) { walk(part, isTail && part != choice.subject); });
+            },
+            [&](const core::Join&) { forEachPart(expr, [&](ExprId part) { walk(part, isTail); }); },
+            [&](const core::Handle& handle) {
+              walk(handle.body, false);
+              bind(handle.exception);
+              walk(handle.handler, isTail);
+            },
+            [&](const core::Apply& apply) { walkCall(id, apply, isTail); },
+            [&](const core::Raise&) {
+              walkParts();
+              siteBefore(id, {Kind::Operation, expr.position});
+            },
+            [&](const core::Operation& operation) {
+              walkParts();
+              if (code::effectOf(operation.op) == code::Effect::Raises) {
+                siteAfter(id, {Kind::Operation, expr.position}, 0);
+              }
+            },
+            [&](const core::Primitive&) {
+              walkParts();
+              siteAfter(id, {Kind::Operation, expr.position}, 0);
+            },
+            [&](const auto&) { walkParts(); }},
+        expr.form);
     scope_.resize(outer);
   }
 

@@ -46,7 +46,8 @@ ExprId Lowering::lower(const Expression::Handle& handle, const Expression& whole
       }
     }
   }
-  return add(rep, core::Handle{body, caught, lowerMatch({*handle.match, rep, caught.id, Mark::Kind::Handler})});
+  return add(rep, core::Handle{body, caught,
+                               lowerMatch({*handle.match, rep, caught.id, Mark::Kind::Handler})});
 }
 
 ExprId Lowering::lower(const Expression::Case& written, const Expression& whole) {
@@ -74,7 +75,8 @@ ExprId Lowering::lower(const Expression::Function& function, const Expression& /
   for (std::size_t column = 0; column < match.decisions->roots.size(); ++column) {
     parameters.push_back(receive(match, column));
   }
-  ExprId body = lowerMatch({match, repOf(match.rules.front().body->type), std::nullopt, Mark::Kind::Body});
+  ExprId body =
+      lowerMatch({match, repOf(match.rules.front().body->type), std::nullopt, Mark::Kind::Body});
   for (core::Binder& parameter : std::views::reverse(parameters)) {
     body = add(word, core::Lambda{std::move(parameter), body});
   }
