@@ -203,7 +203,7 @@ class ValuePrinter {
   }
 
   /// Gives `show` an integer of any size, in this OS process.
-  auto withInteger(Word value, const auto& show) {
+  std::string withInteger(Word value, const auto& show) {
     if (isImmediate(value)) {
       return show(Value::fromBits(value));
     }
