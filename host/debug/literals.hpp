@@ -1,7 +1,6 @@
 // The values that the debugger can store: those that are written as one token.
 #pragma once
 
-#include "gc/value.hpp"
 #include "host/debug/protocol.hpp"
 #include "lang/front/context.hpp"
 

@@ -13,6 +13,7 @@
 
 #include "cellrt/names.hpp"
 #include "cellrt/recording.hpp"
+#include "gc/value.hpp"
 #include "host/debug/debugger.hpp"
 #include "lang/code/rep.hpp"
 
