@@ -94,7 +94,8 @@ struct
       in
         original := SOME ();
         {shape = shape, own = List.tabulate (length shape, Term.make o Term.Index),
-         original = original, phrase = ref (phrase ()), eager = (_prim "debug_attached" : unit -> bool) (),
+         original = original, phrase = ref (phrase ()),
+         eager = (_prim "debug_attached" : unit -> bool) (),
          queue = ref [], queued = ref 0, watcher = ref NONE, contexts = ref [], masks = ref [],
          spares = ref [], allocated = ref 0}
       end
