@@ -5,7 +5,8 @@ val mostSteps = 3000
 
 fun outcomeOf run =
   Values (map (run ()) Programs.variables)
-  handle L.DivisionByZero {place, element, ...} => Faulted {offset = #first place, element = element}
+  handle L.DivisionByZero {place, element, ...} =>
+    Faulted {offset = #first place, element = element}
 
 exception Endless
 
