@@ -22,11 +22,11 @@ Variable contentsOf(Debugger& debugger, Variable value) {
   return value;
 }
 
-/// A part is named as the page shows it, but without punctuation: `3` for `[3]`.
+/// Elements are numbered from 0, and a tuple's fields from 1.
 std::optional<Variable> partOf(Debugger& debugger, const Variable& value, std::string_view name) {
-  const std::uint64_t index = parseNumber(std::string(name)).value_or(0);
-  for (Variable& part : debugger.parts(value.id, index > 0 ? index - 1 : 0, mostFields)) {
-    std::erase_if(part.name, [](char one) { return one == '#' || one == '[' || one == ']'; });
+  const std::uint64_t index = parseNumber(name).value_or(0);
+  for (Variable& part : index > 0 ? debugger.parts(value.id, index - 1, 2)
+                                  : debugger.parts(value.id, 0, mostFields)) {
     if (part.name == name) {
       return part;
     }

@@ -134,14 +134,14 @@ class Formula::Parser {
     const auto [end, error] =
         std::from_chars(rest_.data(), rest_.data() + rest_.size(), value,
                         hexadecimal ? std::chars_format::hex : std::chars_format::general);
-    const std::string_view digits(rest_.data(), end);
+    const std::string_view digits = rest_.substr(0, end - rest_.data());
     const bool whole = digits.find_first_of(hexadecimal ? ".pP" : ".eE") == std::string_view::npos;
     if (error != std::errc()) {
       expected("a number");
     }
     if (whole && !hexadecimal && digits.starts_with('0')) {
       std::uint64_t octal = 0;
-      if (std::from_chars(digits.data(), end, octal, 8).ptr != end) {
+      if (std::from_chars(digits.data(), digits.data() + digits.size(), octal, 8).ptr != end) {
         expected("octal digits, after a 0,");
       }
       value = static_cast<double>(octal);

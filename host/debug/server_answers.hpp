@@ -21,6 +21,6 @@ struct Subject {
 };
 
 /// Does not throw: a failure is a reply too.
-Reply answer(Subject& subject, const std::string& question);
+Reply answer(Subject& subject, const std::string& text);
 
 }  // namespace paraml::host::debug

@@ -5,10 +5,12 @@ import { ask, messageOf } from "./link.js";
 import { valueText } from "./values.js";
 import { button, hint, Panel } from "./widgets.js";
 
-/** How a picture names a part: see pictures.cpp. @param {string} path @param {Variable} whole */
-function partPath(path, whole, /** @type {Variable} */ part) {
-  return whole.parts === 1 && whole.shape.length === 0 ? path
-    : `${path}.${part.name.replace(/[#[\]]/g, "")}`;
+/**
+ * How a picture names a part: see pictures.cpp.
+ * @param {string} path @param {Variable} whole @param {Variable} part
+ */
+function partPath(path, whole, part) {
+  return whole.parts === 1 && whole.shape.length === 0 ? path : `${path}.${part.name}`;
 }
 
 export class VariablesPanel extends Panel {
