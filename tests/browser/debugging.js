@@ -74,6 +74,11 @@ export class User {
       (old) => document.querySelectorAll(".breakpoint").length !== old, count);
   }
 
+  async runTo(text) {
+    await this.toggleBreakpoint(text);
+    await this.press("r");
+  }
+
   variable(name) {
     const label = this.page.locator(".name").getByText(name, { exact: true });
     return this.page.locator("#variables .variable", { has: label }).first();

@@ -38,7 +38,7 @@ const source = new SourcePanel(program.language, (file, line, on) => {
   ask("breakpoint", { file, line, on }).catch((error) => toolbar.complain(messageOf(error)));
 }, pickActivity);
 const output = new OutputPanel();
-const tree = new TreePanel(program.language, pickActivity);
+const tree = new TreePanel(program.language, pickActivity, (place) => source.textAt(place));
 const stack = new ProcessPanel((process, frame) => select({ ...selection, process, frame }));
 const rule = new RulePanel();
 const data = new DataView(scope, isL ? ["ACTIF", ...program.shown] : []);

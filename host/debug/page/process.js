@@ -2,7 +2,7 @@
 import { element } from "../../report/page/dom.js";
 import { exact } from "../../report/page/format.js";
 import { button, choice, hint, Panel } from "./widgets.js";
-import { placeText, processText } from "./wording.js";
+import { doingText, placeText, processText } from "./wording.js";
 
 /** @param {ProcessView["mailboxes"][0]} mailbox */
 function mailboxRow({ name, unread, first }) {
@@ -42,12 +42,13 @@ export class ProcessPanel extends Panel {
       () => this.#select(view.name, index), element("code", frame.function || "top level"),
       element("span.calls", frame.calls && `in ${frame.calls}`),
       element("span.note", placeText(frame.place))));
-    this.show(element("p.waiting", view.doing), ...frames);
+    this.show(element("p.waiting", doingText(view.doing, 1)), ...frames);
     if (view.deeper) {
       this.body.append(hint("Deeper frames are not shown."));
     }
     if (view.mailboxes.length > 0) {
-      this.body.append(element("h3", "Mailboxes"), ...view.mailboxes.map(mailboxRow));
+      const fullestFirst = [...view.mailboxes].sort((one, other) => other.unread - one.unread);
+      this.body.append(element("h3", "Mailboxes"), ...fullestFirst.map(mailboxRow));
     }
   }
 }

@@ -29,6 +29,8 @@ class Listing {
                              `${index + 1}`);
       const row = element("div.line", element("span.gutter", element("span.count"), number,
                                               element("span.slot")), element("code", ...pieces));
+      const indent = row.lastElementChild?.textContent?.search(/[^ ]/) ?? 0;
+      row.style.setProperty("--hang", `${Math.min(indent + 4, 24)}ch`);
       row.dataset.line = `${index + 1}`;
       return row;
     });

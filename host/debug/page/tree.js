@@ -2,7 +2,7 @@
 import { element } from "../../report/page/dom.js";
 import { exact } from "../../report/page/format.js";
 import { button, hint, Panel } from "./widgets.js";
-import { crowdText, isIdle, kindOf, placeText } from "./wording.js";
+import { crowdText, doingText, isIdle, kindOf, placeText } from "./wording.js";
 
 const mostRows = 1000;
 const deepestIndent = 12;
@@ -12,13 +12,18 @@ export class TreePanel extends Panel {
   #tree = [];
   #language;
   #pick;
+  #textAt;
   #total = element("span.note");
 
-  /** @param {Language} language @param {(activity: number) => void} pick */
-  constructor(language, pick) {
+  /**
+   * @param {Language} language @param {(activity: number) => void} pick
+   * @param {(place: Place) => string} textAt
+   */
+  constructor(language, pick, textAt) {
     super("activities", "Activities");
     this.#language = language;
     this.#pick = pick;
+    this.#textAt = textAt;
     this.title.after(this.#total);
   }
 
@@ -33,18 +38,30 @@ export class TreePanel extends Panel {
                                                   place.line === line);
   }
 
+  /** A small word for its kind, and its name. @param {Activity} node */
+  #caption(node) {
+    const kind = kindOf(node);
+    if (kind === "statement") {
+      return ["at", this.#language === "ml" && this.#textAt(node.place) || node.label];
+    }
+    return kind === "process" && node.place.line > 0
+      ? ["starts", crowdText(node.processes, this.#language)] : [kind, node.label];
+  }
+
   /** @param {Activity} node @param {number} depth */
   #row(node, depth) {
     const kind = kindOf(node);
+    const [word, name] = this.#caption(node);
     const standing = node.here > 0 || kind === "statement";
     const row = button(
       ".activity", `${crowdText(node.processes, this.#language)} at or below this ${kind}`,
       () => this.#pick(node.id),
-      element("span.heading", element(`span.kind.${kind}`, kind === "statement" ? "at" : kind),
-              element("code", node.label, node.repeats > 1 ? ` ×${exact(node.repeats)}` : ""),
+      element("span.heading", element(`span.kind.${kind}`, word),
+              element("code", name, node.repeats > 1 ? ` ×${exact(node.repeats)}` : ""),
               element("span.note", node.place.line > 0 ? `line ${node.place.line}` : "")),
       ...(standing ? [element(isIdle(node) ? "span.doing.idle" : "span.doing",
-                              element("b", exact(node.here)), node.doing)] : []));
+                              element("b", exact(node.here)),
+                              doingText(node.doing, node.here))] : []));
     row.title += node.place.line > 0 ? `, ${placeText(node.place)}` : "";
     row.dataset.id = `${node.id}`;
     row.style.setProperty("--depth", `${Math.min(depth, deepestIndent)}`);

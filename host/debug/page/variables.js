@@ -90,8 +90,13 @@ export class VariablesPanel extends Panel {
       const key = `${prefix}/${variable.name}${hidden ? ` ${variables.length - index}` : ""}`;
       return this.#row(hidden ? { ...variable, shape: [] } : variable, key, variable.name);
     }));
-    const [inner, outer] = [await rows(locals, process), await rows(globals, "")];
-    const heading = inner.length > 0 && outer.length > 0 ? [element("h3", "Top level")] : [];
+    // A frame of the main program may list a value of the top level too.
+    const isMain = process === "main";
+    const own = locals.filter((local) => !isMain || !globals.some(
+      ({ name, type, text }) => name === local.name && type === local.type && text === local.text));
+    const [inner, outer] = [await rows(own, process), await rows(globals, "")];
+    const title = isMain ? "Top level" : "Top level, as the main program has it";
+    const heading = process && outer.length > 0 ? [element("h3", title)] : [];
     this.show(...inner, ...heading, ...outer);
     if (inner.length + outer.length === 0) {
       this.show(hint("There are no variables here."));

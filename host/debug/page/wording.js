@@ -13,7 +13,13 @@ export const kindOf = (activity) => (
   ["process", "forall", "call", "branch", "loop", "statement"][activity.kind]);
 
 /** Whether those that stand at a node could not go on. @param {Activity} activity */
-export const isIdle = (activity) => /^(idle|wait|sleep)/.test(activity.doing);
+export const isIdle = (activity) => !/\b(running|active)\b/.test(activity.doing);
+
+/** Nothing runs at a stop. @param {string} doing @param {number} count How many do so. */
+export function doingText(doing, count) {
+  const text = doing.replace(/\brunning\b/, "ready to go on");
+  return count === 1 ? text : text.replace(/\b(wait|sleep)s\b/g, "$1");
+}
 
 /** @param {string} file */
 export const baseName = (file) => file.slice(file.lastIndexOf("/") + 1);
@@ -31,4 +37,5 @@ export function crowdText(count, language) {
 }
 
 /** In four characters at most. @param {number} count */
-export const compact = (count) => count.toLocaleString("en", { notation: "compact" });
+export const compact = (count) => (
+  count < 10000 ? `${count}` : count.toLocaleString("en", { notation: "compact" }));
