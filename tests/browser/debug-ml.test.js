@@ -53,6 +53,7 @@ await test("heat diffusion", (t) => debug(
     });
 
     await t.test("the tree shows the forall, and the calls within it", async () => {
+      await user.toggleBreakpoint("F.sync");
       await user.runTo("F.assign");
       const tree = (await user.texts(".activity")).join("\n");
       assert.match(tree, /^process main\nforall F\.sync line \d+\n(.*\n)*call step /);

@@ -128,13 +128,15 @@ async function showStop(now) {
 
 /** @param {State} now */
 function noteState(now) {
-  if (now.serial !== state?.serial) {
+  const [changed, edited] = [now.serial !== state?.serial, state && now.edits !== state.edits];
+  if (changed || edited) {
     stale.stop = stale.selection = true;
-    selection = { process: statusOf(now) === "stopped" ? now.process : "", frame: 0,
-                  activity: undefined };
     toolbar.show(now);
   }
-  stale.selection ||= now.edits !== state?.edits;
+  if (changed && !edited) {
+    const process = statusOf(now) === "stopped" ? now.process : "";
+    selection = { process, frame: 0, activity: undefined };
+  }
   state = now;
   document.body.dataset.status = statusOf(now);
   failures.checked = now.stopsAtFailures;
