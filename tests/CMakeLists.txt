@@ -20,7 +20,7 @@ foreach(area ${areas})
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 set(parallel ml/parallel ml/farm ml/ranks ml/server ml/graphs ml/elements ml/forall ml/simd
-             ml/cellular)
+             ml/cellular ml/collectives)
 add_test(NAME zmq COMMAND ./run-ml ${PROJECT_BINARY_DIR}/paraml ${parallel} ml/faults
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(zmq PROPERTIES ENVIRONMENT MODES=zmq)

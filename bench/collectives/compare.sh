@@ -12,7 +12,7 @@ on_cells() {
   done
 }
 
-# side_by_side RESULTS...: each operation's name and its times, having checked that the answers agree.
+# side_by_side RESULTS...: each operation's name and times, if the answers agree.
 side_by_side() {
   (cd "$scratch" && paste -d ' ' "$@") | awk '{
     line = $1

@@ -17,11 +17,8 @@ sig
   (* Copies a box that has these extents. *)
   val copy : InternalKind.t -> {from : view, into : view, extents : int list} -> unit
 
-  (* Of so many values, those whose Bool is true go to the same positions, or else next to each
-     other. *)
-  type masked = {from : place, mask : place, count : int, into : place}
-  val blend : InternalKind.t -> masked -> unit
-  val pack : InternalKind.t -> masked -> unit
+  (* Of so many values, puts those whose Bool is true next to each other. *)
+  val pack : InternalKind.t -> {from : place, mask : place, count : int, into : place} -> unit
   val countTrue : place * int -> int
 end
 
@@ -31,7 +28,6 @@ struct
 
   type place = InternalBuffer.t * int
   type view = {buffer : InternalBuffer.t, offset : int, strides : int list}
-  type masked = {from : place, mask : place, count : int, into : place}
 
   fun advance (by : int) ((buffer, position) : place) : place = (buffer, position + by)
 
@@ -55,11 +51,7 @@ struct
        ListPair.map (fn (extent, (source, target)) => (extent, source, target))
                     (extents, ListPair.zip (#strides from, #strides into)))
 
-  fun blend (kind : Kind.t) ({from, mask, count, into} : masked) : unit =
-    (_prim "buffer_blend" : Kind.t * place * place * int * place -> unit)
-      (kind, from, mask, count, into)
-
-  fun pack (kind : Kind.t) ({from, mask, count, into} : masked) : unit =
+  fun pack (kind : Kind.t) {from : place, mask : place, count : int, into : place} : unit =
     (_prim "buffer_pack" : Kind.t * place * place * int * place -> unit)
       (kind, from, mask, count, into)
 

@@ -63,15 +63,15 @@ struct
       val identity = bitsWritten (output, fn place => ignore (finish (plan, start 0, place)))
 
       (* A kernel that computes the values applies the mask too. *)
-      val ownMask = if Fold.isAtHand (domain, term) then mask else NONE
-      val hasMask = isSome ownMask
+      val (value, mask) =
+        if Fold.isAtHand (domain, term) then (term, mask)
+        else (Fold.masked (mask, identity) term, NONE)
       fun run ({values, mask, starts, count, ...} : Fold.block) : run =
-        (hd values, if hasMask then mask else NONE, starts, count)
+        (hd values, mask, starts, count)
       fun fitting (SOME state) = state
         | fitting NONE = raise Overflow
     in
-      {inputs = {values = [if hasMask then term else Fold.masked (mask, identity) term],
-                 mask = ownMask, starts = starts},
+      {inputs = {values = [value], mask = mask, starts = starts},
        outputs = [output],
        start = start,
        absorb = fn (state, block) => fitting (absorb (plan, state, run block)),

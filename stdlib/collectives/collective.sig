@@ -12,10 +12,9 @@ sig
      point begins one in any case. *)
   type segments = InternalTerm.t
 
-  (* A New array has the domain's extents. Fill writes the element at each point's indices, and
-     FillActive only where the mask is true. The terms may read the array, and see it as it was.
-     Raises Subscript unless the array has those indices. *)
-  datatype target = New | Fill of InternalArray.t | FillActive of InternalArray.t
+  (* A New array has the domain's extents. Fill writes the element at each point's indices, masked
+     or not, or raises Subscript. The terms may read that array, and see it as it was. *)
+  datatype target = New | Fill of InternalArray.t
 
   (* Sum and Product are of numbers, And, Or and Xor of Bools and integers, and Min and Max of all.
      An Int32 wraps. An Int raises Overflow just when a value that is asked for does not fit.

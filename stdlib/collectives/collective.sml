@@ -75,15 +75,13 @@ struct
     hd (InternalPacking.totals (source over,
                                 builtin (over, SOME segments, Fold.Totals) operation))
 
-  fun scan (over as {mask, ...} : over, {inclusive, segments} : scan)
-           (operation : operator * Term.t) (target : target) : InternalArray.t =
-    hd (InternalScan.run (source over, mask, builtin (over, segments, yieldOf inclusive) operation,
+  fun scan (over : over, {inclusive, segments} : scan) (operation : operator * Term.t)
+           (target : target) : InternalArray.t =
+    hd (InternalScan.run (source over, builtin (over, segments, yieldOf inclusive) operation,
                           [target]))
 
-  fun enumerate (over : over, segments : segments option) (target : target) : InternalArray.t =
-    hd (InternalScan.run (source over, #mask over,
-                          builtin (unmasked over, segments, Fold.Exclusive) (Sum, maskOf over),
-                          [target]))
+  fun enumerate (over : over, segments : segments option) : target -> InternalArray.t =
+    scan (unmasked over, {inclusive = false, segments = segments}) (Sum, maskOf over)
 
   fun pack (over : over) (terms : Term.t list) : InternalArray.t list =
     InternalPacking.pack (source over, maskOf over, terms)
@@ -102,6 +100,5 @@ struct
 
   fun scanWith (over : over, {inclusive, segments} : scan) (operation : 'a monoid * 'a write)
                (targets : target list) : InternalArray.t list =
-    InternalScan.run (source over, #mask over, custom (over, segments, yieldOf inclusive) operation,
-                      targets)
+    InternalScan.run (source over, custom (over, segments, yieldOf inclusive) operation, targets)
 end

@@ -4,8 +4,8 @@ sig
   (* About so many bytes of whole lines: a text, and how much of it they are. *)
   val lines : InternalFormatInput.t * int -> string * int
 
-  (* The next row with its line end, or "" at the end. It may have others within quotes. *)
-  val next : InternalFormatInput.t -> string
+  (* The row at this line with its line end, or "" at the end. It may have others within quotes. *)
+  val next : InternalFormatInput.t * int -> string
   val lineEnds : string -> int
 
   (* Without their padding and quotes, and without the empty ones at the end. *)
@@ -54,20 +54,33 @@ struct
     else not inQuotes andalso
          (index = 0 orelse Char.contains ("\"" ^ separators) (String.sub (text, index - 1)))
 
-  fun recordEnd text =
-    let
-      fun from (index, inQuotes) =
-        if index + 1 >= size text then NONE
-        else if inQuotes orelse not (endsLine (String.sub (text, index)))
-        then from (index + 1, quotedAfter (text, index, inQuotes))
-        else SOME (if String.substring (text, index, 2) = "\r\n" then index + 2 else index + 1)
-    in
-      from (0, false)
-    end
+  (* Quotes that are still open so far past a line's end are taken for a mistake. *)
+  val longestWrapping = 4096
 
-  fun next (input : Input.t) : string =
-    let val (text, size) = readUpTo recordEnd (input, 256)
-    in Substring.string (Substring.substring (text, 0, size))
+  fun next (input : Input.t, line : int) : string =
+    let
+      fun unclosed () = Input.refuseAt input (line, "a quote is not closed")
+      fun recordEnd text =
+        let
+          fun from (index, inQuotes, wrapped) =
+            if wrapped > longestWrapping then unclosed ()
+            else if index + 1 >= size text then NONE
+            else
+              let val isEnd = endsLine (String.sub (text, index))
+              in
+                if isEnd andalso not inQuotes
+                then SOME (index + (if String.substring (text, index, 2) = "\r\n" then 2 else 1))
+                else from (index + 1, quotedAfter (text, index, inQuotes),
+                           if inQuotes andalso (isEnd orelse wrapped > 0) then wrapped + 1 else 0)
+              end
+        in
+          from (0, false, 0)
+        end
+      val (text, size) = readUpTo recordEnd (input, 256)
+      val record = Substring.string (Substring.substring (text, 0, size))
+      fun track (index, _, inQuotes) = quotedAfter (record, index, inQuotes)
+    in
+      if CharVector.foldli track false record then unclosed () else record
     end
 
   fun lineEnds (record : string) : int =

@@ -91,7 +91,7 @@ struct
         | atEnd _ = Input.refuse input "it has no rows of numbers"
 
       fun from (line, declared, headings) =
-        case Records.next input of
+        case Records.next (input, line) of
           "" => atEnd (line, declared, headings)
         | record =>
             if Char.contains record #"\000" then

@@ -75,7 +75,7 @@ test_utf16_and_pipes() {
 test_tables_that_are_refused() {
   convert_each int32 csv '1,2\n3\n' '1,2\n3,4,5\n' 'a,b\n1,x\n' '1,,3\n' '1\n\n2\n' 'a\n\n2\n' \
     '1,2.5\n' '2147483648\n' '1;1.000\n' '1\t1,000\n' '1,0;2.0\n' '"1,234.5"\n' 'a\n1,5\n' \
-    'NA,NA\n1,2\n' '' '1\0,\0' 'PK\3\4'
+    'NA,NA\n1,2\n' '' '1\0,\0' 'PK\3\4' '"a\n1\n'
   is out \
     '1.csv:2: this row has 1 field, and the table has 2' \
     '2.csv:2: this row has 3 fields, and the table has 2' \
@@ -93,7 +93,8 @@ test_tables_that_are_refused() {
     '14.csv:1: field 1: `NA` is not a number' \
     '15.csv: it has no rows of numbers' \
     '16.csv:1: there is a zero byte, so this is not text in UTF-8, or in UTF-16 with a byte order mark' \
-    '17.csv: it is a zip archive, such as .xlsx or .npz; CSV, PBM, PGM and .npy files can be loaded'
+    '17.csv: it is a zip archive, such as .xlsx or .npz; CSV, PBM, PGM and .npy files can be loaded' \
+    '18.csv:1: a quote is not closed'
 }
 
 test_the_first_fault_of_a_long_table() {

@@ -102,27 +102,11 @@ void pack(PrimitiveCall& call, Kind kind, Value from, Value flags, Int count, Va
   });
 }
 
-void blend(PrimitiveCall& call, Kind kind, Value from, Value flags, Int count, Value into) {
-  call.charge(count);
-  beforeFilling(call, into.field(0));
-  withWidth(kind, [&]<class T>(T) {
-    const T* values = elementsAt<T>(from);
-    const Bool* mask = elementsAt<Bool>(flags);
-    T* out = elementsAt<T>(into);
-    withVectors([=](auto /*width*/) {
-      for (Int i = 0, past = count; i < past; ++i) {
-        out[i] = choose(mask[i], values[i], out[i]);
-      }
-    });
-  });
-}
-
 }  // namespace
 
 void addMovePrimitives(PrimitiveTable& table) {
   table["buffer_copy_box"] = adapt<copyBox>;
   table["buffer_pack"] = adapt<pack>;
-  table["buffer_blend"] = adapt<blend>;
 }
 
 }  // namespace paraml::interp::basis::arrays

@@ -33,7 +33,8 @@ def cases():
     versions = itertools.cycle([(1, 0), (2, 0), (3, 0)])
     small = [(code, next(shapes), endian, order)
              for code in KINDS for endian in "<>" for order in "CF"]
-    large = [("f8", (301, 499), "<", "C"), ("i4", (3, 410, 501), ">", "F"), ("f8", (0, 3), "<", "C")]
+    large = [("f8", (301, 499), "<", "C"), ("i4", (3, 410, 501), ">", "F"),
+             ("f8", (0, 3), "<", "C")]
     for number, (code, shape, endian, order) in enumerate(small + large):
         array = values(code, shape, random)
         array = array.astype(array.dtype.newbyteorder(endian), order=order)

@@ -1,4 +1,4 @@
-(* compare.sml SEED SIZE...: every reduction and scan of seeded values, against a sequential reading.
+(* compare.sml SEED SIZE...: reductions and scans of seeded values, against a sequential reading.
    Reals must agree to the bit, so their reading has the same bracketing. *)
 open Forall2
 
@@ -42,16 +42,16 @@ fun leftToRight (identity, combine) (values, starts) =
   end
 
 fun shapeOf size =
-  let val rows = pick (List.filter (fn rows => size mod rows = 0) [1, 1, 2, 3, 5, Int.max (1, size)])
+  let val rows = pick (List.filter (fn rows => size mod rows = 0) [1, 1, 2, 3, 5, size])
   in (rows, size div rows)
   end
 
-fun layout () = pick [(Spread, Spread), (Spread, Spread), (Cyclic, Local), (Local, Spread), (Local, Cyclic)]
+fun layout () =
+  pick [(Spread, Spread), (Spread, Spread), (Cyclic, Local), (Local, Spread), (Local, Cyclic)]
 
-fun distribute kind (shape as (_, columns), values) =
-  let val plain = fromArray kind (Array2.tabulate Array2.RowMajor (#1 shape, columns, fn (row, column) =>
-                                    Vector.sub (values, row * columns + column)))
-  in arrange (plain, layout ())
+fun distribute kind ((rows, columns), values) =
+  let fun value (row, column) = Vector.sub (values, row * columns + column)
+  in arrange (fromArray kind (Array2.tabulate Array2.RowMajor (rows, columns, value)), layout ())
   end
 
 val checks = ref 0
@@ -61,9 +61,11 @@ fun compare {name, kind, random, same, reading} size (label, operator, monoid as
     val shape = shapeOf size
     fun flags oneIn = Vector.tabulate (size, fn _ => below oneIn = 0)
     val (values, mask, starts) =
-      (Vector.tabulate (size, fn _ => random ()), flags (pick [1, 2, 40]), flags (pick [2, 9, 300, 100000]))
+      (Vector.tabulate (size, fn _ => random ()), flags (pick [1, 2, 40]),
+       flags (pick [2, 9, 300, 100000]))
     val array = distribute kind (shape, values)
-    val (maskArray, startsArray) = (distribute Exp.Bool (shape, mask), distribute Exp.Bool (shape, starts))
+    val (maskArray, startsArray) =
+      (distribute Exp.Bool (shape, mask), distribute Exp.Bool (shape, starts))
     val points = List.tabulate (size, fn i => i)
 
     fun variant (isMasked, isSegmented) =
@@ -71,7 +73,8 @@ fun compare {name, kind, random, same, reading} size (label, operator, monoid as
         fun check what agrees =
           if agrees then checks := !checks + 1
           else raise Fail (String.concatWith " " [what, label, name, Int.toString size,
-                                                  Bool.toString isMasked, Bool.toString isSegmented])
+                                                  Bool.toString isMasked,
+                                                  Bool.toString isSegmented])
         fun flat array = List.concat (toList array)
         fun counts i = not isMasked orelse Vector.sub (mask, i)
         fun begins i = isSegmented andalso Vector.sub (starts, i)
@@ -79,19 +82,26 @@ fun compare {name, kind, random, same, reading} size (label, operator, monoid as
           let val values = if isMasked then masked (values, fn i => at (maskArray, i)) else values
           in if isSegmented then segmented (values, fn i => at (startsArray, i)) else values
           end
-        val chosen = restrict (elements array)
-        val sofar = reading monoid (Vector.mapi (fn (i, x) => if counts i then x else identity) values, begins)
+        fun computed i = Exp.cond (Exp.lt (#1 i, 0), Exp.const kind identity, at (array, i))
+        val chosen = restrict (pick [elements array, over (indices array) computed])
+        val sofar =
+          reading monoid (Vector.mapi (fn (i, x) => if counts i then x else identity) values,
+                          begins)
         fun through i = Vector.sub (sofar, i + 1)
         val agree = ListPair.allEq same
         val into = arrange (array, layout ())
-        val numbers = leftToRight (0, op+) (Vector.tabulate (size, fn i => if counts i then 1 else 0), begins)
+        val numbers =
+          leftToRight (0, op+) (Vector.tabulate (size, fn i => if counts i then 1 else 0), begins)
       in
         check "scan" (agree (flat (scan operator chosen), map through points));
         check "scanBefore" (agree (flat (scanBefore operator chosen),
-                                   map (fn i => if begins i then identity else through (i - 1)) points));
+                                   map (fn i => if begins i then identity else through (i - 1))
+                                       points));
         scanInto into operator (restrict (elements into));
         check "scanInto" (agree (flat into, map through points));
-        check "enumerate" (flat (enumerate chosen) = map (fn i => if begins i then 0 else Vector.sub (numbers, i)) points);
+        check "enumerate"
+          (flat (enumerate chosen) =
+           map (fn i => if begins i then 0 else Vector.sub (numbers, i)) points);
         if isSegmented then
           check "reduceSegments"
             (agree (Forall.toList (reduceSegments operator chosen),
@@ -107,20 +117,24 @@ fun compare {name, kind, random, same, reading} size (label, operator, monoid as
   end
 
 fun builtin (label, operator, identity, combine) = (label, operator, (identity, combine))
-fun own (label, identity, combine) = (label, Monoid {identity = identity, combine = combine}, (identity, combine))
+fun own (label, identity, combine) =
+  (label, Monoid {identity = identity, combine = combine}, (identity, combine))
 
 fun bitwise (toWord, fromWord) operation (a, b) = fromWord (operation (toWord a, toWord b))
 
 fun ofBools size =
-  app (compare {name = "bool", kind = Exp.Bool, random = fn () => below 5 > 0, same = op=, reading = leftToRight} size)
-      (map builtin [("and", And, true, fn (a, b) => a andalso b), ("or", Or, false, fn (a, b) => a orelse b),
+  app (compare {name = "bool", kind = Exp.Bool, random = fn () => below 5 > 0, same = op=,
+                reading = leftToRight} size)
+      (map builtin [("and", And, true, fn (a, b) => a andalso b),
+                    ("or", Or, false, fn (a, b) => a orelse b),
                     ("xor", Xor, false, op<>), ("min", Min, true, fn (a, b) => a andalso b),
                     ("max", Max, false, fn (a, b) => a orelse b)])
 
 (* A map of 0 .. 7 to itself in each int, and their composition, which does not commute. *)
 val unchanged = foldr (fn (image, rest) => 8 * rest + image) 0 (List.tabulate (8, fn i => i))
 fun image (map, i) = Word.toInt (Word.andb (Word.>> (Word.fromInt map, Word.fromInt (3 * i)), 0w7))
-fun compose (f, g) = foldr (fn (i, rest) => 8 * rest + image (g, image (f, i))) 0 [0, 1, 2, 3, 4, 5, 6, 7]
+fun compose (f, g) =
+  foldr (fn (i, rest) => 8 * rest + image (g, image (f, i))) 0 [0, 1, 2, 3, 4, 5, 6, 7]
 fun permutation () =
   let val (factor, shift) = (2 * below 4 + 1, below 8)
   in foldr (fn (i, rest) => 8 * rest + (factor * i + shift) mod 8) 0 [0, 1, 2, 3, 4, 5, 6, 7]
@@ -128,14 +142,17 @@ fun permutation () =
 
 fun ofInts size =
   let
-    fun using random = app (compare {name = "int", kind = Exp.Int, random = random, same = op=, reading = leftToRight} size)
+    fun using random =
+      app (compare {name = "int", kind = Exp.Int, random = random, same = op=,
+                    reading = leftToRight} size)
     val bits = bitwise (Word.fromInt, Word.toIntX)
   in
     using (fn () => (below 2000000 - 1000000) * 1000003)
       (map builtin [("sum", Sum, 0, op+), ("min", Min, valOf Int.maxInt, Int.min),
                     ("max", Max, valOf Int.minInt, Int.max), ("and", And, ~1, bits Word.andb),
                     ("or", Or, 0, bits Word.orb), ("xor", Xor, 0, bits Word.xorb)]);
-    using (fn () => if below (size + 1) < 8 then 3 else pick [1, ~1]) [builtin ("product", Product, 1, op* )];
+    using (fn () => if below (size + 1) < 8 then 3 else pick [1, ~1])
+      [builtin ("product", Product, 1, op* )];
     using permutation [own ("compose", unchanged, compose)]
   end
 
@@ -145,14 +162,16 @@ fun ofInt32s size =
     app (compare {name = "int32", kind = Exp.Int32, same = op=, reading = leftToRight,
                   random = fn () => Int32.fromInt (2 * below 1000000000 - 999999999)} size)
         (map builtin [("sum", Sum, 0, bits op+), ("product", Product, 1, bits op* ),
-                      ("min", Min, valOf Int32.maxInt, Int32.min), ("max", Max, valOf Int32.minInt, Int32.max),
+                      ("min", Min, valOf Int32.maxInt, Int32.min),
+                      ("max", Max, valOf Int32.minInt, Int32.max),
                       ("and", And, ~1, bits Word32.andb), ("xor", Xor, 0, bits Word32.xorb)])
   end
 
 fun nearOne () = pick [1.0, ~1.0] * Math.exp ((Random.randReal generator - 0.5) / 10.0)
 
 fun ofReals size =
-  app (compare {name = "real", kind = Exp.Real, random = nearOne, same = Real.==, reading = running} size)
+  app (compare {name = "real", kind = Exp.Real, random = nearOne, same = Real.==,
+                reading = running} size)
       (own ("own sum", 0.0, op+)
        :: map builtin [("sum", Sum, 0.0, op+), ("product", Product, 1.0, op* ),
                        ("min", Min, Real.posInf, Real.min), ("max", Max, Real.negInf, Real.max)])
@@ -160,7 +179,9 @@ fun ofReals size =
 fun ofReal32s size =
   app (compare {name = "real32", kind = Exp.Real32, same = Real32.==, reading = running,
                 random = Real32.fromLarge IEEEReal.TO_NEAREST o nearOne} size)
-      (map builtin [("sum", Sum, 0.0, op+), ("product", Product, 1.0, op* ), ("max", Max, Real32.negInf, Real32.max)])
+      (map builtin [("sum", Sum, 0.0, op+), ("product", Product, 1.0, op* ),
+                    ("max", Max, Real32.negInf, Real32.max)])
 
-val () = app (fn size => app (fn test => test size) [ofBools, ofInts, ofInt32s, ofReals, ofReal32s]) sizes
+val () =
+  app (fn size => app (fn test => test size) [ofBools, ofInts, ofInt32s, ofReals, ofReal32s]) sizes
 val () = print (Int.toString (!checks div length sizes) ^ " checks for each size\n")

@@ -17,7 +17,8 @@ val () = place (greatest (over (5, 904) (fn i => Exp.toReal (i mod 700))))
 (* expect: 699 699 *)
 val () = place (least (values []))
 (* expect: none *)
-val () = say (String.concatWith " " (map Real.toString (toList (scan Max (values [nan, 1.0, nan, 2.0])))))
+val () = say (String.concatWith " "
+                (map Real.toString (toList (scan Max (values [nan, 1.0, nan, 2.0])))))
 (* expect: ~inf 1 1 2 *)
 val () = say (Real.toString (reduce Min (over (0, 599) (fn i =>
   Exp.cond (Exp.lt (i, 31), 1.0, Exp.cond (Exp.eq (i, 31), ~0.0, 0.0))))))

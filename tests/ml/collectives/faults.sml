@@ -5,7 +5,8 @@ exception Odd of int
 fun show find = print ((Int.toString (find ()) handle Odd n => "Odd " ^ Int.toString n
                                                     | other => exnName other) ^ "\n")
 val quotients = over (0, 8) (fn i => 840 div (i - 7))
-val fussy = Monoid {identity = 0, combine = fn (a, b) => if b = 7 then raise Odd a else Int.max (a, b)}
+val fussy =
+  Monoid {identity = 0, combine = fn (a, b) => if b = 7 then raise Odd a else Int.max (a, b)}
 
 val () = show (fn () => reduce Max (masked (quotients, fn i => Exp.ne (i, 7))))
 (* expect: 840 *)
@@ -19,5 +20,6 @@ val () = show (fn () => shape (scan fussy (over (0, 8) (fn i => i))))
 (* expect: Odd 6 *)
 
 (* The term's fault comes first, although the sum overflows at an earlier point. *)
-val () = show (fn () => shape (scan Sum (over (0, 8) (fn i => Exp.int (valOf Int.maxInt) div (i div 8 - 1)))))
+val () = show (fn () =>
+  shape (scan Sum (over (0, 8) (fn i => Exp.int (valOf Int.maxInt) div (i div 8 - 1)))))
 (* expect: Div *)

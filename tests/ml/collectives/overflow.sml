@@ -4,7 +4,8 @@ open Forall
 val (most, least) = (valOf Int.maxInt, valOf Int.minInt)
 fun values items = elements (fromList Exp.Int items)
 fun show name find =
-  print (name ^ ": " ^ (String.concatWith " " (map Int.toString (find ())) handle Overflow => "Overflow") ^ "\n")
+  print (name ^ ": " ^ (String.concatWith " " (map Int.toString (find ()))
+                        handle Overflow => "Overflow") ^ "\n")
 fun copies (count, item) = List.tabulate (count, fn _ => item)
 
 val () = show "sum" (fn () => [reduce Sum (values (copies (99, most) @ 7 :: copies (99, ~most)))])

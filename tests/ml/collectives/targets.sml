@@ -18,6 +18,7 @@ val () = print (Int.toString (sub (ones, 19999)) ^ "\n")
 (* expect: 20000 *)
 
 val nothing = over (0, ~1) (fn i => i)
-val () = print (Int.toString (reduce Product nothing + shape (scan Sum nothing) + shape (pack nothing)
+val () = print (Int.toString (reduce Product nothing + shape (scan Sum nothing)
+                              + shape (pack nothing)
                               + shape (reduceSegments Sum nothing)) ^ "\n")
 (* expect: 1 *)
