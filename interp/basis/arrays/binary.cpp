@@ -24,6 +24,10 @@ Number widen(Number number) {
   return number;
 }
 
+int widen(std::int8_t number) {
+  return +number;
+}
+
 int widen(Truth truth) {
   return truth.byte != 0;
 }

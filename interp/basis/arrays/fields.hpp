@@ -1,8 +1,6 @@
 // The value in one field of a table, as spreadsheets and other programs spell it.
 #pragma once
 
-#include <strings.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
@@ -22,7 +20,8 @@ inline bool isDigit(char c) {
 
 inline std::optional<bool> truthIn(std::string_view field) {
   const auto is = [&](std::string_view word) {
-    return field.size() == word.size() && strncasecmp(field.data(), word.data(), word.size()) == 0;
+    constexpr char lowerCase = 'a' - 'A';
+    return std::ranges::equal(field, word, {}, [](char c) { return c | lowerCase; });
   };
   return is("true") ? std::optional(true) : is("false") ? std::optional(false) : std::nullopt;
 }
