@@ -21,6 +21,9 @@ struct
   (* About the most edges that METIS is told of for one cluster. *)
   val mostEdges = 32
 
+  (* Of a cluster with many more vertices than this, only some are asked for their edges. *)
+  val fewestAsked = 100
+
   (* Grows clusters breadth first, until they have the load `limit`. What is left over between them
      joins a neighbour with room, or else other leftovers. Cluster 0 stays empty. *)
   fun grow ({vertices, load, edges} : graph, limit) : Indices.t * int vector =
@@ -81,10 +84,12 @@ struct
         end
       fun row cluster =
         let
-          val () =
-            (size := 0; Indices.appRow (members, cluster) (fn vertex => edges (vertex, note)))
+          val (first, stop) = Indices.span (members, cluster)
+          val gap = Int.max (1, (stop - first) div fewestAsked)
+          fun ask i = edges (Indices.sub (#items members, first + i * gap), note)
+          val () = (size := 0; Flat.for (0, (stop - first) div gap) ask)
           val () = Array.update (weights, cluster, 0)
-          fun weight i = Array.sub (weights, Indices.sub (met, i))
+          fun weight i = gap * Array.sub (weights, Indices.sub (met, i))
           val enough = Flat.fold (0, !size) (fn (i, sum) => sum + weight i) 0 div mostEdges
           fun flush (i, carried) =
             let val (other, own) = (Indices.sub (met, i), weight i)
