@@ -41,14 +41,28 @@ struct
        cols = left + cols + most #right}
     end
 
+  (* Rows this long start on a line of the cache, as does the 8-byte header of a large pool. *)
+  val wideRow = 256
+  val cacheLine = 64
+
+  fun aligned ({kind, ...} : Column.storage, position) =
+    let val width = getOpt (Option.map InternalKind.width kind, 8)
+    in position + ~ (8 + width * position) mod cacheLine div width end
+
   fun frame (traffic, population : Population.t) (tile as {cell, area, ...} : Tiling.tile) : frame =
     let
       val padded =
         reach (Population.allShifts population, Rectangle.ofSize (#rows area, #cols area))
-      val stride = #cols padded
+      val isWide = #cols area >= wideRow
+      val stride = if isWide then #cols padded + ~ (#cols padded) mod cacheLine else #cols padded
       fun field pool =
-        Traffic.reserve (traffic, {cell = cell, pool = pool}, Rectangle.area padded)
-        - #row padded * stride - #col padded
+        let
+          val room = #rows padded * stride + (if isWide then cacheLine else 0)
+          val first = Traffic.reserve (traffic, {cell = cell, pool = pool}, room)
+                      - #row padded * stride - #col padded
+        in
+          if isWide then aligned (Vector.sub (Traffic.storages traffic, pool), first) else first
+        end
       fun output {port : InternalCellularPort.t, period = _} =
         let val pool = Traffic.pool (traffic, #storage port)
         in {pool = pool, offset = field pool} end
