@@ -2,6 +2,7 @@
 // standard output when a side comes out empty, and cannot be preempted.
 #include <metis.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <limits>
@@ -92,10 +93,40 @@ Value bisect(PrimitiveCall& call, Value starts, Value neighbours, Value weights,
   return call.heap->makeString(status == METIS_OK ? std::string(sides.begin(), sides.end()) : "");
 }
 
+/// Adds up listed channels of reals, as stdlib/cellular/delivery.sml describes them. This is not ML
+/// because it must prefetch: on a large graph nearly every channel is a miss of the cache.
+void sumListed(PrimitiveCall& call, Value pool, Value listed, Value stage, bool isFirst) {
+  constexpr std::size_t valuesAhead = 96;
+  constexpr std::size_t positionsAhead = 512;
+  const auto* values = reinterpret_cast<const double*>(pool.fields());
+  const auto* series = reinterpret_cast<const std::uint32_t*>(listed.fields());
+  auto* sums = reinterpret_cast<double*>(stage.fields());
+  const std::size_t length = listed.header().length() / sizeof(std::uint32_t);
+  call.charge(static_cast<Int>(4 * length));
+
+  const auto valueAt = [&](std::size_t at) {
+    __builtin_prefetch(values + series[std::min(at + valuesAhead, length - 1)]);
+    return values[series[at]];
+  };
+  for (std::size_t at = 0; at < length;) {
+    // The series is read once, and should not push the pool out of the cache.
+    __builtin_prefetch(series + at + positionsAhead, 0, 0);
+    const std::uint32_t node = series[at];
+    const std::uint32_t count = series[at + 1];
+    const std::size_t stop = at + 2 + count + (count % 2);
+    double sum = isFirst ? valueAt(at + 2) : sums[node] + valueAt(at + 2);
+    for (at = stop - (count - 1); at < stop; ++at) {
+      sum += valueAt(at);
+    }
+    sums[node] = sum;
+  }
+}
+
 }  // namespace
 
 void addGraphPrimitives(PrimitiveTable& table) {
   table["graph_bisect"] = adapt<bisect>;
+  table["graph_sum_listed"] = adapt<sumListed>;
 }
 
 }  // namespace paraml::interp::basis

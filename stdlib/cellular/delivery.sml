@@ -16,6 +16,7 @@ sig
   type t = {pool : InternalBuffer.t, feed : feed, stage : InternalBuffer.t} -> unit
 
   val combining : 'a InternalCellularColumn.access * ('a * 'a -> 'a) -> t
+  val summingReals : t
   val collecting : 'a InternalCellularColumn.access -> t
 end
 
@@ -77,6 +78,14 @@ struct
         passes (true, shifts);
         rows 0
       end
+
+  fun summingReals {pool, feed = {count, stride, shifts, listed, complete} : feed, stage} : unit =
+    (combining (Column.Direct, Real.+)
+               {pool = pool, stage = stage,
+                feed = {count = count, stride = stride, shifts = shifts, listed = Indices.new 0,
+                        complete = complete}};
+     (_prim "graph_sum_listed" : Column.t * Indices.t * Column.t * bool -> unit)
+       (pool, listed, stage, null shifts))
 
   fun collecting (access : 'a Column.access) : t =
     fn {pool, feed = {count, stride, shifts, listed, complete}, stage} =>

@@ -48,7 +48,7 @@ struct
         end
 
   fun new (populations : InternalCellularPopulation.t vector) : t list =
-    if false
+    if (_prim "debug_attached" : unit -> bool) ()
     then List.mapPartial ofPopulation (Vector.foldr op :: [] populations)
     else []
 

@@ -122,7 +122,7 @@ struct
     withInitial (merging (Sum, name, Column.Int, Delivery.combining (Column.Direct, Int.+)), 0)
 
   fun realSum (name : string) : (real, real) input =
-    withInitial (merging (Sum, name, Column.Real, Delivery.combining (Column.Direct, Real.+)), 0.0)
+    withInitial (merging (Sum, name, Column.Real, Delivery.summingReals), 0.0)
 
   fun set (name : string, {storage, access} : 'a sort) : ('a, 'a vector) input =
     withInitial (newInput (Set, name, storage, Column.data "set", Delivery.collecting access),

@@ -57,6 +57,20 @@ val machine = C.start network
 val () = (C.run (machine, 1); say (Vector.foldr op :: [] (C.states (machine, listeners))))
 (* expect: (((ca)d)b)/dda none/ *)
 
+(* Reals too are added in order, the regular channel first: 1E16 + 1 is 1E16 again. *)
+val (sum, term) = (C.realSum "sum", C.output ("term", C.Real))
+val adder = C.nodeType {name = "adder", ports = [C.reads sum, C.writes (term, fn x => x)],
+                        step = fn (self, _) => C.read (self, sum)}
+val network = C.network ()
+val terms = C.grid (network, adder, {rows = 1, cols = 4, wrap = C.Plane},
+                    fn (_, col) => Vector.sub (#[1E16, 1.0, ~1E16, 4.0], col))
+val () = C.connectAll ((terms, term), (terms, sum)) (fn channel =>
+  app channel [(0, 0), (1, 0), (2, 0), (1, 0), (1, 1), (2, 1), (3, 1), (3, 2), (1, 2)])
+val () = C.connectGrids ((terms, term), (terms, sum)) (0, ~1)
+val machine = C.start network
+val () = (C.run (machine, 1); say (ints (Vector.map round (C.states (machine, terms)))))
+(* expect: 1 4 6 ~10000000000000000 *)
+
 (* An aggregate with a step adds up what is inside it, by indexed ports, and tells the outside. *)
 val parts = C.inputs (3, C.input ("part", C.Int))
 val group =
