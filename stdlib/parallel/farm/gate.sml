@@ -50,7 +50,7 @@ struct
   fun start (run : t -> unit) : t * (unit, unit) Process.t =
     let
       val gate = new ()
-      val share = (_prim "share_new" : int * int -> name) (0, 0)
+      val share = (_prim "share_new" : int -> name) 0
       val keep = _prim "share_keep" : name * (t * (t -> unit)) box * int -> unit
       fun runKept () =
         let val (gate, run) =
