@@ -15,28 +15,28 @@ struct
   fun new (next : unit -> 'a option) : {take : int -> 'a vector, check : unit -> unit} =
     let
       val state = ref Open
-      fun read () =
-        case !state of
-          Open => ((case next () of NONE => (state := Ended; NONE) | item => item)
-                   handle failure => (state := Broken (InternalRuntime.capture failure); NONE))
-        | _ => NONE
 
       (* Items that are slow to come, and so perhaps large, go in small chunks. *)
-      fun take most =
+      fun read most =
         let
-          val began = Clock.now ()
-          fun gather (left, items) =
-            case read () of
-              NONE => items
+          val due = Clock.now () + InternalFarmPace.leastTime
+          val (buffer, count) = (ref (Array.fromList []), ref 0)
+          fun keep (index, item) =
+            (if index = 0 then buffer := Array.array (most, item) else ();
+             Array.update (!buffer, index, item);
+             count := index + 1)
+          fun from index =
+            case next () of
+              NONE => state := Ended
             | SOME item =>
-                let val items = InternalFarmTask.snapshot item :: items
-                in
-                  if left = 1 orelse Clock.since began > InternalFarmPace.leastTime then items
-                  else gather (left - 1, items)
-                end
+                (keep (index, InternalFarmTask.snapshot item);
+                 if index + 1 < most andalso Clock.now () < due then from (index + 1) else ())
         in
-          Vector.fromList (rev (gather (most, [])))
+          from 0 handle failure => state := Broken (InternalRuntime.capture failure);
+          ArraySlice.vector (ArraySlice.slice (!buffer, 0, SOME (!count)))
         end
+
+      fun take most = case !state of Open => read most | _ => Vector.fromList []
 
       fun check () =
         case !state of
