@@ -20,7 +20,7 @@ farm_example() {
 # farm_balance CELLS SKELETON MILLISECONDS
 farm_balance() {
   local load ratio ratios='' worst=0
-  for load in even wild rising falling middle last; do
+  for load in even wild rising falling middle last rare runs pareto; do
     ratio=$("$paraml" run --simulate "$1" farms/balance.sml "$2" "$load" "$3")
     ratios+=" $load $ratio"
     worst=$(calculate "$ratio > $worst ? $ratio : $worst")
@@ -30,7 +30,7 @@ farm_balance() {
 }
 
 compare_farms() {
-  local copy
+  local copy skeleton
   for ((copy = 0; copy < 1000; copy++)); do
     cat ../docs/*.md
   done >"$scratch/text"
@@ -44,9 +44,9 @@ compare_farms() {
   echo 'nanoseconds for each of a million trivial tasks, on two cells:'
   "$paraml" run --cells 2 farms/overhead.sml 1000000 | xargs -n 8
 
-  farm_balance 16 map 1000
-  farm_balance 16 stream 1000
-  farm_balance 16 divide 2000
-  farm_balance 64 map 1000
-  farm_balance 1024 map 2000
+  for skeleton in map unordered stream divide best; do
+    farm_balance 16 $skeleton 1000
+    farm_balance 64 $skeleton 1000
+    farm_balance 1024 $skeleton 2000
+  done
 }

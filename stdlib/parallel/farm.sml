@@ -11,7 +11,8 @@ struct
 
   (* ---- Loops of known length ---- *)
 
-  val countAhead = 4
+  (* A list is counted only this many times as far as it is read, so that work starts at once. *)
+  val countAhead = 2
 
   (* Runs a loop over items that `next` gives, and consumes the results of its chunks. `count n`
      gives their number if that is under n, and otherwise at least n. *)
@@ -22,7 +23,6 @@ struct
       val began = Clock.now ()
       val taken = ref 0
       val done = ref 0
-      (* The workers need not wait while all of a long list is counted. *)
       fun left () = count (countAhead * (!taken + Cell.count ())) - !taken
       fun take most =
         let val size = Int.min (most, left ())

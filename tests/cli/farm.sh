@@ -146,14 +146,17 @@ balanced() {
 }
 
 test_uneven_tasks_end_within_a_tenth_of_the_ideal() {
-  for load in wild rising falling middle last; do
-    balanced 16 map "$load" 1000
-    balanced 16 divide "$load" 2000
+  for skeleton in map unordered stream divide best; do
+    for load in wild rising falling last pareto; do
+      balanced 16 $skeleton $load 1000
+    done
+    balanced 64 $skeleton wild 1000
   done
 }
 
 test_the_host_keeps_up_with_1024_cells() {
-  balanced 1024 map even 2000
+  balanced 1024 unordered wild 2000
+  balanced 1024 divide wild 4000
 }
 
 run_tests
