@@ -45,8 +45,8 @@ compare_farms() {
   "$paraml" run --cells 2 farms/overhead.sml 1000000 | xargs -n 8
 
   for skeleton in map unordered stream divide best; do
-    farm_balance 16 $skeleton 1000
-    farm_balance 64 $skeleton 1000
-    farm_balance 1024 $skeleton 2000
+    farm_balance 16 "$skeleton" 1000
+    farm_balance 64 "$skeleton" 1000
+    farm_balance 1024 "$skeleton" 2000
   done
 }

@@ -148,9 +148,9 @@ balanced() {
 test_uneven_tasks_end_within_a_tenth_of_the_ideal() {
   for skeleton in map unordered stream divide best; do
     for load in wild rising falling last pareto; do
-      balanced 16 $skeleton $load 1000
+      balanced 16 "$skeleton" "$load" 1000
     done
-    balanced 64 $skeleton wild 1000
+    balanced 64 "$skeleton" wild 1000
   done
 }
 
