@@ -42,7 +42,10 @@ class Builder::Writer {
       }
       isLive_[value] = true;
       std::ranges::copy(node(value).instruction.used(), std::back_inserter(pending));
-      if (node(value).section == Section::Turn) {
+      // A check after the loop takes its turn from the loop.
+      const Section section = node(value).section;
+      if (section == Section::Turn ||
+          (section == Section::After && builder_.opOf(value) == Op::Check)) {
         pending.push_back(builder_.carried_[0]);
       }
       if (builder_.opOf(value) == Op::Carried) {

@@ -230,6 +230,14 @@ TEST_CASE("a long call comes in pieces, and finds the least fault of all", "[ker
   CHECK(std::ranges::count(outcome.arrays[0].elements, 20) == 50 * 99);
 }
 
+TEST_CASE("a check after a loop comes after it, even if nothing needs the loop", "[kernel]") {
+  Builder builder;
+  const ValueId bad = builder.load(Kind::Bool, 0);
+  builder.endLoop(builder.beginLoop(3, std::array{bad}));
+  builder.check(1, bad);
+  CHECK((runEverywhere(builder, {2}, {{Kind::Bool, {0, 1}}}).fault == Fault{4, 1, 1}));
+}
+
 TEST_CASE("thousands of values may be live at once", "[kernel]") {
   constexpr std::uint32_t count = 3000;
   Builder builder;
