@@ -1,6 +1,7 @@
 // The points of a call, with as few axes as its strides allow, cut into tiles in row order.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -45,13 +46,19 @@ class Box {
     std::size_t strides;  ///< Which of each view's
   };
 
-  bool fits(const Access& access, Integers extents) const;
+  void mergeAxes(Integers extents);
   bool continues(const Axis& inner, std::size_t outer) const;
+  Axis rowAxis() const { return axes_.size() > 1 ? axes_[1] : Axis{1, axes_[0].strides}; }
+  bool startCursors(Integers extents);
+  /// Gives the point's column and row.
+  std::array<std::int64_t, 2> moveCursors(std::int64_t point);
 
   std::span<const Access> accesses_;
   std::span<const View> views_;
   std::vector<Axis> axes_;  ///< The innermost first
   std::vector<Cursor> cursors_;
+  std::vector<std::int64_t> origins_;  ///< Each cursor's `at` for the first point
+  bool isAtOrigin_ = false;
   std::int64_t points_ = 0;
 };
 

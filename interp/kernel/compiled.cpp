@@ -9,8 +9,9 @@ namespace {
 constexpr std::int64_t stagedPoints = 256;
 constexpr std::size_t stageBytes = stagedPoints * sizeof(std::uint64_t) + 64;
 constexpr std::size_t mostVariants = 32;
-/// A row of fewer points is faster staged than masked.
+/// Rows of fewer points are faster staged than masked, if there are enough of them.
 constexpr std::int64_t leastMasked = 3;
+constexpr std::int64_t leastJoined = 16;
 
 }  // namespace
 
@@ -45,29 +46,39 @@ bool Compiled::joinsRows(const Tile& tile) const {
   if (target_ == Target::Avx2) {
     return tile.columns < lanes_;
   }
-  return tile.rows > 1 && tile.columns < (program_.loop ? 2 * lanes_ : leastMasked);
+  return tile.rows > leastJoined && tile.columns < (program_.loop ? 2 * lanes_ : leastMasked);
 }
 
 void Compiled::plan(const Tile& tile) {
   const bool joins = joinsRows(tile);
+  const auto isAsBefore = [](const Cursor& cursor, std::int64_t step) { return cursor.step == step; };
+  if (!joins && code_ != nullptr && !steps_.empty() &&
+      std::equal(tile.cursors, tile.cursors + steps_.size(), steps_.begin(), isAsBefore)) {
+    return;
+  }
+  code_ = nullptr;
   staged_.clear();
+  steps_.clear();
   for (std::uint32_t index = 0; index < walks_.size(); ++index) {
     const Access& access = program_.accesses[index];
     const Cursor& cursor = tile.cursors[index];
-    Walk walk = Walk::Along;
-    if ((!joins && cursor.step == std::int64_t{1} << access.width) || access.op == Op::Gather) {
-      // It needs nothing.
-    } else if (cursor.step == 0 && access.op != Op::Store && (!joins || cursor.rowStep == 0)) {
-      walk = Walk::Fixed;
+    const bool isFixed = cursor.step == 0 && (!joins || cursor.rowStep == 0);
+    if (access.op == Op::Gather || (!joins && cursor.step == std::int64_t{1} << access.width)) {
+      walks_[index] = Walk::Along;
+    } else if (isFixed && access.op != Op::Store) {
+      walks_[index] = Walk::Fixed;
     } else {
-      walk = access.op == Op::Ramp ? Walk::Listed : Walk::Along;
+      walks_[index] = access.op == Op::Ramp ? Walk::Listed : Walk::Along;
       staged_.push_back(index);
     }
-    walks_[index] = walk;
+    if (!joins) {
+      steps_.push_back(cursor.step);
+    }
   }
+  code_ = &variant();
 }
 
-const MachineCode& Compiled::code() {
+const MachineCode& Compiled::variant() {
   const auto found = std::ranges::find(variants_, walks_, &Variant::walks);
   if (found != variants_.end()) {
     return *found->code;
@@ -81,15 +92,14 @@ const MachineCode& Compiled::code() {
 }
 
 std::int64_t Compiled::runDirectly(const Encoded& kernel, const Tile& tile, Tally& tally) {
-  const MachineCode& chosen = code();
-  Frame& frame = *new (workspace_.frame.atLeast(chosen.frameBytes())) Frame;
+  Frame& frame = *new (workspace_.frame.atLeast(code_->frameBytes())) Frame;
   frame.rows = tile.rows;
   frame.columns = tile.columns;
   frame.cursors = tile.cursors;
   frame.constants = kernel.constants.data();
   frame.turns = 0;
   frame.flagged = 0;
-  chosen.run(frame);
+  code_->run(frame);
   tally.turns += frame.turns;
   tally.flagged = tally.flagged || frame.flagged != 0;
   return frame.rows == 0 ? tile.points() : (tile.rows - frame.rows) * tile.columns + frame.column;

@@ -38,7 +38,7 @@ class Compiled {
 
   bool joinsRows(const Tile& tile) const;
   void plan(const Tile& tile);
-  const MachineCode& code();
+  const MachineCode& variant();
   std::int64_t runDirectly(const Encoded& kernel, const Tile& tile, Tally& tally);
   std::int64_t runStaged(const Encoded& kernel, const Tile& tile, Tally& tally);
 
@@ -49,6 +49,8 @@ class Compiled {
   std::vector<Variant> variants_;
 
   // Of the current tile.
+  const MachineCode* code_ = nullptr;
+  std::vector<std::int64_t> steps_;  ///< Of its cursors, unless its rows are joined
   std::vector<Walk> walks_;
   std::vector<std::uint32_t> staged_;  ///< Accesses
   std::vector<Cursor> cursors_;

@@ -166,6 +166,9 @@ struct Encoded {
   std::string_view constants;
 
   std::int64_t constant(std::size_t index) const;
+  bool suits(const Program& program) const {
+    return constants.size() / sizeof(std::uint64_t) >= program.constantCount;
+  }
 };
 
 std::string encode(std::span<const Instruction> instructions,

@@ -1,8 +1,11 @@
 #include "interp/kernel/runner.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 
 #include "interp/kernel/evaluator.hpp"
+#include "interp/kernel/printer.hpp"
 
 namespace paraml::interp::kernel {
 namespace {
@@ -33,26 +36,32 @@ const Program* Runner::select(std::string_view kernel) {
   kernel_ = *parts;
   if (cachedBytes_ + workspace_.codeBytes > cacheBytes) {
     entries_.clear();
+    entry_ = nullptr;
     cachedBytes_ = 0;
     workspace_.codeBytes = 0;
   }
-  auto found = entries_.find(kernel_.hash);
-  if (found == entries_.end() || found->second->code != kernel_.code) {
-    std::optional<Program> program = decode(kernel_.code);
-    if (!program) {
-      return nullptr;
-    }
-    auto entry = std::make_unique<Entry>(Entry{std::string(kernel_.code), std::move(*program)});
-    if (target_ != Target::Portable) {
-      entry->compiled.emplace(target_, entry->program, workspace_);
-    }
-    found = entries_.insert_or_assign(kernel_.hash, std::move(entry)).first;
-    cachedBytes_ += sizeof(Entry) + 3 * kernel_.code.size();
+  if (entry_ == nullptr || entry_->code != kernel_.code) {
+    const auto found = entries_.find(kernel_.hash);
+    const bool isKnown = found != entries_.end() && found->second->code == kernel_.code;
+    entry_ = isKnown ? found->second.get() : admit();
   }
-  entry_ = found->second.get();
-  const Program& program = entry_->program;
-  return kernel_.constants.size() / sizeof(std::uint64_t) < program.constantCount ? nullptr
-                                                                                  : &program;
+  return entry_ != nullptr && kernel_.suits(entry_->program) ? &entry_->program : nullptr;
+}
+
+Runner::Entry* Runner::admit() {
+  std::optional<Program> program = decode(kernel_.code);
+  if (!program || !kernel_.suits(*program)) {
+    return nullptr;
+  }
+  if (std::getenv("PARAML_DUMP_KERNELS") != nullptr) {
+    std::fputs(("kernel\n" + describe(*program, kernel_)).c_str(), stderr);
+  }
+  auto entry = std::make_unique<Entry>(Entry{std::string(kernel_.code), std::move(*program)});
+  if (target_ != Target::Portable) {
+    entry->compiled.emplace(target_, entry->program, workspace_);
+  }
+  cachedBytes_ += sizeof(Entry) + 3 * kernel_.code.size();
+  return (entries_[kernel_.hash] = std::move(entry)).get();
 }
 
 std::optional<Piece> Runner::run(Integers extents, std::span<const View> views,

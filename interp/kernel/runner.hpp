@@ -45,6 +45,7 @@ class Runner {
  private:
   struct Entry;
 
+  Entry* admit();
   std::int64_t endOfPiece(std::int64_t first) const;
   void evaluate(std::int64_t point, std::int64_t end, Tally& tally);
 
