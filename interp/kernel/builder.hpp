@@ -107,6 +107,8 @@ class Builder {
   std::optional<ValueId> rewriteArithmetic(Op op, ValueId x, ValueId y);
   std::optional<ValueId> rewriteDivide(ValueId x, ValueId y);
   std::optional<ValueId> truthWithin(ValueId number) const;
+  bool fitsInt32(Op op, ValueId x, ValueId y) const;
+  ValueId inInt32(Op op, ValueId x, ValueId y);
 
   // division.cpp
   ValueId divide(Op op, ValueId x, ValueId y);

@@ -1,7 +1,8 @@
 // One program's machine code, which is specialised to the way that each view moves along a row.
 //
 // That code only steps by one element or by none. Other strides, and rows too short for vectors,
-// are staged: copied, a block at a time, to and from consecutive elements.
+// are staged: copied, a block at a time, to and from consecutive elements. A stencil over long
+// rows goes in upright strips, so that each row is still in the nearest cache for the next.
 #pragma once
 
 #include <cstdint>
@@ -31,16 +32,28 @@ class Compiled {
                    Tally& tally);
 
  private:
+  enum class Route : std::uint8_t { Direct, Fixed, Staged };
+
   struct Variant {
-    std::vector<Walk> walks;
+    std::vector<Route> routes;  ///< By Access
+    bool isForLongRows;
+    Layout layout;
+    std::vector<std::uint32_t> staged;  ///< Accesses
+    std::vector<Window> stagedWindows;  ///< Each is copied once, for any tile in which it holds
+    std::int64_t stripColumns = 0;      ///< Wider tiles are cut into strips, unless this is 0
     std::unique_ptr<MachineCode> code;
   };
 
   bool joinsRows(const Tile& tile) const;
-  void plan(const Tile& tile);
-  const MachineCode& variant();
-  std::int64_t runDirectly(const Encoded& kernel, const Tile& tile, Tally& tally);
-  std::int64_t runStaged(const Encoded& kernel, const Tile& tile, Tally& tally);
+  const Variant& variantFor(const Tile& tile);
+  Variant makeVariant(const Tile& tile, bool isForLongRows) const;
+
+  // Each gives the points that it has done.
+  std::int64_t runDirectly(const Variant& variant, const Tile& tile);
+  std::int64_t runInStrips(const Variant& variant, const Tile& tile);
+  std::int64_t runStaged(const Variant& variant, const Tile& tile);
+
+  void stageWindow(const Window& window, const Tile& tile, std::byte* elements);
 
   Target target_;
   const Program& program_;
@@ -48,11 +61,10 @@ class Compiled {
   std::int64_t lanes_;
   std::vector<Variant> variants_;
 
-  // Of the current tile.
-  const MachineCode* code_ = nullptr;
-  std::vector<std::int64_t> steps_;  ///< Of its cursors, unless its rows are joined
-  std::vector<Walk> walks_;
-  std::vector<std::uint32_t> staged_;  ///< Accesses
+  // Of the current call.
+  const char* constants_ = nullptr;
+  Tally* tally_ = nullptr;
+  std::vector<Route> routes_;
   std::vector<Cursor> cursors_;
 };
 

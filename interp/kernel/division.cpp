@@ -32,9 +32,8 @@ ValueId Builder::divide(Op op, ValueId x, ValueId y) {
   if (op == Op::Mod && (divisor & (divisor - 1)) == 0) {
     return of(Op::And, x, integer(kind, divisor - 1));
   }
-  const Range small = Range::of(Kind::Int32);
-  if (kind == Kind::Int && bounds.join(range(x)).join(range(y)).isWithin(small)) {
-    return convert(kind, of(op, convert(Kind::Int32, x), convert(Kind::Int32, y)));
+  if (fitsInt32(op, x, y)) {
+    return inInt32(op, x, y);
   }
   const ValueId quotient = quotientByConstant(roundsDown, x, divisor);
   if (wantsQuotient) {

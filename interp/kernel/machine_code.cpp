@@ -44,8 +44,13 @@ std::int64_t MachineCode::lanes(Target target, const Program& program) {
   return x86::laneCount(target, program);
 }
 
-MachineCode::MachineCode(Target target, const Program& program, std::span<const Walk> walks) {
-  const x86::Assembled code = x86::generate(target, program, walks);
+bool MachineCode::canShift(Target target, std::int64_t lanes, const Access& load) {
+  return target == Target::Avx512 &&
+         (load.width != 0 || (lanes == 64 && __builtin_cpu_supports("avx512vbmi")));
+}
+
+MachineCode::MachineCode(Target target, const Program& program, const Layout& layout) {
+  const x86::Assembled code = x86::generate(target, program, layout);
   const auto page = static_cast<std::size_t>(getpagesize());
   bytes_ = (code.bytes.size() + page - 1) / page * page;
   frameBytes_ = code.frameBytes;
@@ -72,8 +77,11 @@ std::int64_t MachineCode::lanes(Target /*target*/, const Program& /*program*/) {
   return 1;
 }
 
-MachineCode::MachineCode(Target /*target*/, const Program& /*program*/,
-                         std::span<const Walk> /*walks*/) {
+bool MachineCode::canShift(Target /*target*/, std::int64_t /*lanes*/, const Access& /*load*/) {
+  return false;
+}
+
+MachineCode::MachineCode(Target /*target*/, const Program& /*program*/, const Layout& /*layout*/) {
   std::abort();  // No such Target is available.
 }
 

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "interp/kernel/program.hpp"
@@ -23,6 +22,24 @@ enum class Walk : std::uint8_t {
   Along,   ///< By one element
   Fixed,   ///< Not at all; never a Store
   Listed,  ///< A Ramp whose positions are loaded, from consecutive elements
+};
+
+/// Loads a few elements apart in one row, as a stencil has. Loading each would cross a cache line
+/// every time, so the code loads the row once, and shifts it in registers.
+struct Window {
+  struct Member {
+    std::uint32_t access;
+    std::int32_t distance;  ///< In elements, from the first member
+  };
+  static constexpr std::int32_t widest = 6;
+
+  std::vector<Member> members;  ///< From left to right
+};
+
+/// What machine code is specialised to.
+struct Layout {
+  std::vector<Walk> walks;  ///< By Access
+  std::vector<Window> windows;
 };
 
 /// The start of the memory that machine code works in.
@@ -45,13 +62,16 @@ struct alignas(64) Frame {
 class MachineCode {
  public:
   /// Throws std::bad_alloc if the OS gives no memory for it.
-  MachineCode(Target target, const Program& program, std::span<const Walk> walks);
+  MachineCode(Target target, const Program& program, const Layout& layout);
   MachineCode(const MachineCode&) = delete;
   MachineCode& operator=(const MachineCode&) = delete;
   ~MachineCode();
 
   /// The points in one vector.
   static std::int64_t lanes(Target target, const Program& program);
+
+  /// Whether a Window may have this Load.
+  static bool canShift(Target target, std::int64_t lanes, const Access& load);
 
   std::size_t bytes() const { return bytes_; }
   std::size_t frameBytes() const { return frameBytes_; }

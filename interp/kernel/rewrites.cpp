@@ -169,6 +169,9 @@ std::optional<ValueId> Builder::rewriteArithmetic(Op op, ValueId x, ValueId y) {
     case Op::ShiftLeft:
     case Op::ShiftRight:
     case Op::ShiftRightZeros:
+      if (op >= Op::ShiftLeft && !is(y, 0) && fitsInt32(op, x, y)) {
+        return inInt32(op, x, y);
+      }
       isFirst = is(y, 0);
       break;
     case Op::Multiply: {
@@ -193,6 +196,18 @@ std::optional<ValueId> Builder::rewriteArithmetic(Op op, ValueId x, ValueId y) {
       break;
   }
   return isFirst ? std::optional(x) : std::nullopt;
+}
+
+/// Whether an operation on Ints means the same on Int32s, which have twice the lanes.
+bool Builder::fitsInt32(Op op, ValueId x, ValueId y) const {
+  const bool isShift = op >= Op::ShiftLeft && op <= Op::ShiftRightZeros;
+  const Range all = exactRange(op, kind(x), range(x), range(y)).join(range(x)).join(range(y));
+  return kind(x) == Kind::Int && all.isWithin(Range::of(Kind::Int32)) &&
+         (!isShift || (range(y).isWithin({0, 31}) && range(x).low >= 0));
+}
+
+ValueId Builder::inInt32(Op op, ValueId x, ValueId y) {
+  return convert(Kind::Int, of(op, convert(Kind::Int32, x), convert(Kind::Int32, y)));
 }
 
 /// Dividing by a power of two is multiplying by its reciprocal, if that is a normal real too.

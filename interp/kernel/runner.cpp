@@ -11,7 +11,9 @@ namespace paraml::interp::kernel {
 namespace {
 
 constexpr std::int64_t pieceFuel = std::int64_t{1} << 23;
-constexpr std::int64_t leastPiece = 64;
+/// Few points take all their turns. If they do, a piece costs so many times too much.
+constexpr std::int64_t loopOverrun = 8;
+constexpr std::int64_t leastStretch = 64;
 constexpr std::int64_t callFuel = 100;
 constexpr std::size_t cacheBytes = std::size_t{32} << 20U;
 
@@ -70,32 +72,35 @@ std::optional<Piece> Runner::run(Integers extents, std::span<const View> views,
   if (!box_.assign(program, extents, views) || first < 0) {
     return std::nullopt;
   }
-  if (first >= box_.points()) {
-    return Piece{.fuel = callFuel};
-  }
-  const std::int64_t end = endOfPiece(first);
+  // What a loop's points cost is known only afterwards, so a piece may take many stretches.
   Tally tally;
-  const std::int64_t reached =
-      entry_->compiled ? entry_->compiled->run(kernel_, box_, first, end, tally) : first;
-  if (reached < end) {
-    evaluate(reached, end, tally);
+  std::int64_t point = first;
+  std::int64_t fuel = 0;
+  while (point < box_.points() && fuel < pieceFuel / 2) {
+    const std::int64_t end = endOfStretch(point);
+    point = entry_->compiled ? entry_->compiled->run(kernel_, box_, point, end, tally) : point;
+    if (point < end) {
+      evaluate(point, end, tally);
+    }
+    point = end;
+    fuel = (point - first) * program.fuelPerPoint + tally.turns * program.fuelPerTurn;
   }
-  return Piece{tally.fault, tally.flagged, end == box_.points() ? 0 : end,
-               callFuel + (end - first) * program.fuelPerPoint + tally.turns * program.fuelPerTurn};
+  return Piece{tally.fault, tally.flagged, point < box_.points() ? point : 0, callFuel + fuel};
 }
 
-std::int64_t Runner::endOfPiece(std::int64_t first) const {
+std::int64_t Runner::endOfStretch(std::int64_t first) const {
   const Program& program = entry_->program;
   std::int64_t fuel = program.fuelPerPoint;
   if (program.loop) {
     const std::int64_t turns = kernel_.constant(program.instructions[*program.loop].item);
-    fuel += std::clamp<std::int64_t>(turns, 0, pieceFuel) * program.fuelPerTurn;
+    fuel += std::clamp<std::int64_t>(turns, 0, pieceFuel) * program.fuelPerTurn / loopOverrun;
   }
   const std::int64_t left = box_.points() - first;
-  if (left <= leastPiece || static_cast<__int128>(left) * fuel <= pieceFuel) {
+  if (left <= leastStretch || static_cast<__int128>(left) * fuel <= pieceFuel) {
     return box_.points();
   }
-  const std::int64_t points = std::max(pieceFuel / fuel / leastPiece * leastPiece, leastPiece);
+  const std::int64_t points =
+      std::max(pieceFuel / fuel / leastStretch, std::int64_t{1}) * leastStretch;
   const std::int64_t end = first + points;
   return points < box_.columns() ? end : end - end % box_.columns();
 }

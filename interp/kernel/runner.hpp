@@ -46,7 +46,7 @@ class Runner {
   struct Entry;
 
   Entry* admit();
-  std::int64_t endOfPiece(std::int64_t first) const;
+  std::int64_t endOfStretch(std::int64_t first) const;
   void evaluate(std::int64_t point, std::int64_t end, Tally& tally);
 
   Target target_;

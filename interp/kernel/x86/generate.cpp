@@ -39,14 +39,14 @@ int strandCount(Target target, const Program& program) {
   if (!program.loop || program.fuelPerTurn > 48) {
     return 1;
   }
-  return target == Target::Avx512 ? 4 : 3;
+  return target == Target::Avx512 ? 4 : 2;
 }
 
 class Generator {
  public:
-  Generator(Target target, const Program& program, std::span<const Walk> walks)
+  Generator(Target target, const Program& program, const Layout& layout)
       : vectors_(listing_, target, widestLane(program)),
-        memory_(vectors_, program, walks, registersForViews(target, program)),
+        memory_(vectors_, program, layout, registersForViews(target, program)),
         context_{program, vectors_, memory_},
         strands_(strandCount(target, program)),
         lanes_(static_cast<int>(vectors_.lanes)) {}
@@ -76,7 +76,7 @@ class Generator {
     listing_.emit(kIdMov, {frame, rdi});
     listing_.emit(kIdMov, {cursors, inFrame(offsetof(Frame, cursors))});
     listing_.emit(kIdMov, {rax, columns_});
-    listing_.emit(kIdSub, {rax, Imm(strands_ * lanes_)});
+    listing_.emit(kIdSub, {rax, Imm(strands_ * lanes_ + memory_.readAhead())});
     listing_.emit(kIdMov, {lastWhole_, rax});
     memory_.enter();
     listing_.emit(kIdMov, {rax, inFrame(offsetof(Frame, constants))});
@@ -131,9 +131,11 @@ class Generator {
     for (int strand = 0; strand < strands_; ++strand) {
       places.push_back({strand * lanes_});
     }
+    memory_.openWindows();
     listing_.weight = wholeWeight;
     listing_.add(Role::Head, kIdNone, {head});
     emitPass(context_, places, wholeFault_);
+    memory_.slideWindows();
     listing_.emit(kIdAdd, {column, Imm(strands_ * lanes_)});
     listing_.emit(kIdCmp, {column, lastWhole_});
     listing_.add(Role::LoopEnd, kIdJle, {head});
@@ -214,8 +216,8 @@ std::int64_t laneCount(Target target, const Program& program) {
   return (target == Target::Avx512 ? 64 : 32) / widestLane(program);
 }
 
-Assembled generate(Target target, const Program& program, std::span<const Walk> walks) {
-  return Generator(target, program, walks).run();
+Assembled generate(Target target, const Program& program, const Layout& layout) {
+  return Generator(target, program, layout).run();
 }
 
 }  // namespace paraml::interp::kernel::x86

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "interp/kernel/machine_code.hpp"
@@ -18,6 +17,6 @@ struct Assembled {
 
 std::int64_t laneCount(Target target, const Program& program);
 
-Assembled generate(Target target, const Program& program, std::span<const Walk> walks);
+Assembled generate(Target target, const Program& program, const Layout& layout);
 
 }  // namespace paraml::interp::kernel::x86

@@ -108,7 +108,7 @@ class Listing {
   Assembled assemble(bool hasAvx512) const;
 
  private:
-  std::vector<Step> liveSteps() const;
+  std::vector<Step> withoutDead(const std::vector<Step>& all) const;
 
   std::array<std::vector<Step>, 3> parts_;
   std::vector<Level> levels_;  ///< By virtual register

@@ -11,6 +11,11 @@ Reg Vectors::invert(const Reg& mask) {
   return logic(Op::Xor, mask, literal(widest, UINT64_MAX));
 }
 
+Reg Vectors::without(const Reg& mask, const Reg& other) {
+  constexpr Family ofMasks{kIdKandnb, kIdKandnw, kIdKandnd, kIdKandnq};
+  return binary(hasAvx512 ? forMasks(ofMasks) : kIdVpandn, other, mask);
+}
+
 Reg Vectors::never() {
   return hasAvx512 ? nonZero(widest, literal(widest, 0)) : literal(widest, 0);
 }

@@ -11,21 +11,24 @@ using enum Inst::Id;
 constexpr Family maskedMoves{kIdVmovdqu8, kIdVmovdqu16, kIdVmovdqu32, kIdVmovdqu64};
 constexpr Family fromBytes{kIdVmovups, kIdVpmovzxbw, kIdVpmovzxbd, kIdVpmovzxbq};
 
-Mnemonic moveOf(unsigned bytes) {
-  return bytes == 4 ? kIdVmovd : bytes == 8 ? kIdVmovq : kIdVmovups;
-}
-
 }  // namespace
 
-Memory::Memory(Vectors& vectors, const Program& program, std::span<const Walk> walks,
+Memory::Memory(Vectors& vectors, const Program& program, const Layout& layout,
                std::span<const Gp> registers)
     : vectors_(vectors),
       listing_(vectors.listing),
       accesses_(program.accesses),
-      walks_(walks),
+      walks_(layout.walks),
       homes_(accesses_.size()) {
-  for (std::size_t access = 0; access < accesses_.size() && !registers.empty(); ++access) {
-    if (walks[access] != Walk::Fixed && accesses_[access].op != Op::Gather) {
+  for (const Window& window : layout.windows) {
+    for (const auto [access, distance] : window.members) {
+      inWindows_[access] = {panes_.size(), distance};
+    }
+    panes_.push_back({&window});
+  }
+  for (std::uint32_t access = 0; access < accesses_.size() && !registers.empty(); ++access) {
+    if (walks_[access] != Walk::Fixed && accesses_[access].op != Op::Gather &&
+        leaderOf(access).first == access) {
       homes_[access] = registers.front();
       registers = registers.subspan(1);
     }
@@ -53,7 +56,7 @@ void Memory::nextRow() {
     const Mem step = field(access, offsetof(Cursor, rowStep));
     if (homes_[access]) {
       listing_.emit(kIdAdd, {*homes_[access], step});
-    } else if (accesses_[access].op != Op::Gather) {
+    } else if (accesses_[access].op != Op::Gather && leaderOf(access).first == access) {
       listing_.emit(kIdMov, {rax, step});
       listing_.emit(kIdAdd, {field(access, offsetof(Cursor, at)), rax});
     }
@@ -68,7 +71,7 @@ void Memory::countUnaligned() {
   for (std::uint32_t access = 0; access < accesses_.size(); ++access) {
     const Op op = accesses_[access].op;
     if ((op == Op::Load || op == Op::Store) && walks_[access] == Walk::Along &&
-        (!chosen || worth(access) > worth(*chosen))) {
+        !inWindows_.contains(access) && (!chosen || worth(access) > worth(*chosen))) {
       chosen = access;
     }
   }
@@ -91,8 +94,9 @@ Gp Memory::start(std::uint32_t access) {
 
 Mem Memory::elements(std::uint32_t access, const Place& place) {
   const unsigned width = elementWidth(access);
-  return ptr(start(access), column, std::countr_zero(width),
-             place.offset * static_cast<int>(width));
+  const auto [leader, distance] = leaderOf(access);
+  return ptr(start(leader), column, std::countr_zero(width),
+             (place.offset + distance) * static_cast<int>(width));
 }
 
 Reg Memory::loadFixed(std::uint32_t access, unsigned width) {
@@ -116,6 +120,9 @@ Reg Memory::load(std::uint32_t access, unsigned width, const Place& place) {
   if (walks_[access] == Walk::Fixed) {
     return loadFixed(access, width);
   }
+  if (!place.edge && place.offset == 0 && inWindows_.contains(access)) {
+    return loadFromWindow(access);
+  }
   const Mem from = elements(access, place);
   const RegType type = vectors_.typeOf(width);
   const bool widens = width != elementWidth(access);
@@ -123,8 +130,8 @@ Reg Memory::load(std::uint32_t access, unsigned width, const Place& place) {
     return listing_.define(member(widens ? fromBytes : maskedMoves, width), type, {from},
                            {.predicate = *place.edge, .zeroes = true});
   }
-  return listing_.define(widens ? member(fromBytes, width) : moveOf(width * vectors_.lanes), type,
-                         {from});
+  return listing_.define(widens ? member(fromBytes, width) : plainMove(width * vectors_.lanes),
+                         type, {from});
 }
 
 Reg Memory::loadMask(std::uint32_t access, const Place& place) {
@@ -142,65 +149,6 @@ Reg Memory::ramp(std::uint32_t access, const Place& place) {
   return vectors_.binary(kIdVpaddq, vectors_.broadcast(8, rax), vectors_.counting());
 }
 
-Reg Memory::gather(std::uint32_t access, const Reg& positions) {
-  const unsigned width = elementWidth(access);
-  const Reg length = listing_.at(
-      Level::Call, [&] { return vectors_.broadcast(8, field(access, offsetof(Cursor, step))); });
-  const Reg isInside = vectors_.logic(
-      Op::And, vectors_.compareIntegers(Op::Less, 8, vectors_.literal(8, UINT64_MAX), positions),
-      vectors_.compareIntegers(Op::Less, 8, positions, length));
-  listing_.emit(kIdMov, {rcx, field(access, offsetof(Cursor, at))});
-  if (width > 1) {
-    const Reg result = vectors_.variable(vectors_.literal(width, 0));
-    const Mem from = ptr(rcx, positions.as<Vec>(), std::countr_zero(width));
-    const Mnemonic mnemonic = width == 8 ? kIdVpgatherqq : kIdVpgatherqd;
-    if (vectors_.hasAvx512) {
-      listing_.add(Step::Role::Update, mnemonic, {result, from},
-                   {.predicate = vectors_.variable(isInside)});
-    } else {
-      listing_.add(Step::Role::Update, mnemonic,
-                   {result, from, vectors_.variable(vectors_.narrowMask(width, isInside))});
-    }
-    return result;
-  }
-  const Reg elements = gatherOneByOne(width, vectors_.zeroUnless(8, isInside, positions));
-  if (width > 1) {
-    return vectors_.zeroUnless(width, isInside, elements);
-  }
-  const Reg wide = listing_.compute(kIdVpmovzxbq, vectors_.typeOf(8), {elements});
-  return vectors_.logic(Op::And, isInside, vectors_.nonZero(8, wide));
-}
-
-/// From the buffer at rcx.
-Reg Memory::gatherOneByOne(unsigned width, const Reg& positions) {
-  constexpr Family inserts{kIdVpinsrb, kIdVpinsrw, kIdVpinsrd, kIdVpinsrq};
-  listing_.emit(kIdVmovaps, {frameLanes(0), positions});
-  std::vector<Reg> parts;
-  for (unsigned lane = 0; lane < vectors_.lanes; ++lane) {
-    listing_.emit(kIdMov, {rax, frameLanes(0, 8 * lane, 8)});
-    const Mem element = ptr(rcx, rax, std::countr_zero(width), 0, width);
-    const unsigned within = lane % (16 / width);
-    if (within == 0) {
-      const Mnemonic first = width == 1 ? kIdVpbroadcastb : moveOf(width);
-      parts.push_back(listing_.define(first, RegType::kX86_Xmm, {element}));
-    } else {
-      parts.back() = listing_.define(member(inserts, width), RegType::kX86_Xmm,
-                                     {parts.back(), element, Imm(within)});
-    }
-  }
-  const auto join = [&](Mnemonic insert, RegType type, const Reg& low, const Reg& high) {
-    return listing_.compute(insert, type, {resized(low, type), high, Imm(1)});
-  };
-  const auto pair = [&](std::size_t first) {
-    return join(vectors_.hasAvx512 ? kIdVinserti32x4 : kIdVinserti128, RegType::kX86_Ymm,
-                parts[first], parts[first + 1]);
-  };
-  if (parts.size() < 4) {
-    return parts.size() == 1 ? parts[0] : pair(0);
-  }
-  return join(kIdVinserti64x4, RegType::kX86_Zmm, pair(0), pair(2));
-}
-
 void Memory::store(std::uint32_t access, Reg value, const Place& place) {
   const unsigned width = elementWidth(access);
   if (width == 1) {
@@ -214,7 +162,7 @@ void Memory::store(std::uint32_t access, Reg value, const Place& place) {
   if (place.edge) {
     value = vectors_.select(width, *place.edge, value, load(access, width, place));
   }
-  listing_.emit(moveOf(width * vectors_.lanes), {elements(access, place), value});
+  listing_.emit(plainMove(width * vectors_.lanes), {elements(access, place), value});
 }
 
 }  // namespace paraml::interp::kernel::x86

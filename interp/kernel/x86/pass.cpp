@@ -13,6 +13,28 @@ using enum Inst::Id;
 /// How much more often a turn runs than what is round it, for the register allocator.
 constexpr float turnWeight = 32;
 
+/// How many points ahead a gather's elements are fetched.
+constexpr int prefetchDistance = 128;
+
+/// The instructions that a gather's position needs, if they are few and cheap; otherwise none.
+std::set<ValueId> sliceFor(std::span<const Instruction> instructions, const Instruction& gather) {
+  constexpr std::size_t most = 32;
+  std::set<ValueId> slice;
+  std::vector pending{gather.operands[0]};
+  while (!pending.empty()) {
+    const ValueId value = pending.back();
+    pending.pop_back();
+    const Op op = instructions[value].op;
+    if (op >= Op::Gather || isElementary(op) || slice.size() == most) {
+      return {};
+    }
+    if (op != Op::Constant && slice.insert(value).second) {
+      std::ranges::copy(instructions[value].used(), std::back_inserter(pending));
+    }
+  }
+  return slice;
+}
+
 class Pass {
  public:
   Pass(const Context& context, std::span<const Place> places)
@@ -30,6 +52,9 @@ class Pass {
     const Program& program = context_.program;
     const auto stores = static_cast<ValueId>(
         std::ranges::find(instructions_, Op::Store, &Instruction::op) - instructions_.begin());
+    if (!strands_[0].place.edge && !program.loop) {
+      emitPrefetches();
+    }
     emitRange(0, program.loop.value_or(stores));
     if (program.loop) {
       emitLoop();
@@ -55,6 +80,27 @@ class Pass {
 
   Reg inLanes(const Strand& strand, const Reg& mask) {
     return strand.place.edge ? vectors_.logic(Op::And, mask, *strand.place.edge) : mask;
+  }
+
+  void emitPrefetches() {
+    Strand ahead{{prefetchDistance}, context_.constants};
+    for (const Instruction& gather : instructions_) {
+      const std::set<ValueId> slice =
+          gather.op == Op::Gather ? sliceFor(instructions_, gather) : std::set<ValueId>();
+      if (slice.empty()) {
+        continue;
+      }
+      const Label skip = listing_.newLabel();
+      context_.memory.skipUnlessLarge(gather.item, skip);
+      listing_.emit(kIdLea, {rax, ptr(column, prefetchDistance)});
+      listing_.emit(kIdCmp, {rax, inFrame(offsetof(Frame, lastWhole))});
+      listing_.emit(kIdJg, {skip});
+      for (const ValueId value : slice) {
+        ahead.values[value] = emitInstruction(ahead, instructions_[value]);
+      }
+      context_.memory.prefetch(gather.item, ahead.values[gather.operands[0]]);
+      listing_.bind(skip);
+    }
   }
 
   void emitRange(ValueId first, ValueId end) {
@@ -105,6 +151,13 @@ class Pass {
     const Instruction& first = instructions_[instruction.operands[0]];
     if (isConversion(instruction.op) && first.op == Op::Load && first.kind == Kind::Bool) {
       return context_.memory.load(first.item, arithmetic_.widthOf(instruction.kind), strand.place);
+    }
+    for (unsigned side = 0; side < 2 && instruction.op == Op::And; ++side) {
+      const Instruction& inverse = instructions_[instruction.operands[side]];
+      if (inverse.op == Op::Not && inverse.kind == Kind::Bool) {
+        return vectors_.without(strand.values[instruction.operands[1 - side]],
+                                strand.values[inverse.operands[0]]);
+      }
     }
     std::array<Held, 3> operands;
     std::ranges::transform(instruction.used(), operands.begin(), [&](ValueId value) {

@@ -1,6 +1,7 @@
 #include "interp/kernel/x86/vectors.hpp"
 
 #include <bit>
+#include <numeric>
 
 namespace paraml::interp::kernel::x86 {
 namespace {
@@ -50,9 +51,12 @@ Reg Vectors::realLiteral(unsigned width, double x) {
 
 Reg Vectors::counting() {
   if (!counting_.isValid()) {
-    const Mem place = listing.data(std::array<std::uint8_t, 8>{0, 1, 2, 3, 4, 5, 6, 7});
-    counting_ =
-        listing.at(Level::Call, [&] { return listing.define(kIdVpmovzxbq, typeOf(8), {place}); });
+    std::vector<std::uint8_t> numbers(lanes);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    counting_ = listing.at(Level::Call, [&] {
+      return listing.define(widest == 1 ? kIdVmovups : kIdVpmovzxbq, typeOf(widest),
+                            {listing.data(numbers)});
+    });
   }
   return counting_;
 }

@@ -17,6 +17,11 @@ using Family = std::array<Mnemonic, 4>;
 
 Mnemonic member(const Family& family, unsigned width);
 
+/// Moves so many bytes between memory and a register.
+inline Mnemonic plainMove(unsigned bytes) {
+  return bytes == 4 ? Mnemonic::kIdVmovd : bytes == 8 ? Mnemonic::kIdVmovq : Mnemonic::kIdVmovups;
+}
+
 /// A part of the Frame.
 inline Mem inFrame(std::size_t offset, unsigned size = 8) {
   return asmjit::x86::ptr(frame, static_cast<std::int32_t>(offset), size);
@@ -40,7 +45,7 @@ class Vectors {
   // vectors.cpp
   Reg literal(unsigned width, std::uint64_t bits);
   Reg realLiteral(unsigned width, double x);
-  /// 0, 1, 2, ... in 64 bits.
+  /// 0, 1, 2, ... in the widest lanes, which have 8 bits or 64.
   Reg counting();
   Reg broadcast(unsigned width, Mem element);
   Reg broadcast(unsigned width, const asmjit::x86::Gp& element);
@@ -58,6 +63,8 @@ class Vectors {
 
   // masks.cpp
   Reg invert(const Reg& mask);
+  /// The lanes of `mask` that are not in `other`.
+  Reg without(const Reg& mask, const Reg& other);
   Reg never();
   Reg compareIntegers(Op op, unsigned width, const Reg& x, const Reg& y);
   Reg compareReals(Op op, unsigned width, const Reg& x, const Reg& y);

@@ -254,7 +254,9 @@ Outcome run(Target target, const std::string& kernel, const std::vector<std::int
   for (const Array& array : arrays) {
     const std::size_t width = widthOf(array.kind);
     const auto bytes = static_cast<std::int64_t>(array.elements.size() * width);
-    std::byte* start = buffers.emplace_back(new GuardedBuffer(bytes, guardsStart))->start();
+    std::byte* start = array.owner
+                           ? views[*array.owner].buffer
+                           : buffers.emplace_back(new GuardedBuffer(bytes, guardsStart))->start();
     for (std::size_t index = 0; index < array.elements.size(); ++index) {
       std::memcpy(start + index * width, &array.elements[index], width);
     }

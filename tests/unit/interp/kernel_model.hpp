@@ -38,6 +38,7 @@ struct Array {
   std::vector<Bits> elements;
   std::int64_t offset = 0;
   std::vector<std::int64_t> strides{1};
+  std::optional<std::size_t> owner{};  ///< An earlier array, whose buffer this one has
 
   bool operator==(const Array&) const = default;
 };

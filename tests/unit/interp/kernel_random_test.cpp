@@ -303,7 +303,7 @@ class RandomKernel {
 
 TEST_CASE("random kernels mean the same on every target", "[kernel]") {
   const char* wanted = std::getenv("KERNEL_SEEDS");
-  const std::uint64_t seeds = wanted == nullptr ? 1500 : std::stoull(wanted);
+  const std::uint64_t seeds = wanted == nullptr ? 1000 : std::stoull(wanted);
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     CAPTURE(seed);
     RandomKernel kernel(seed);

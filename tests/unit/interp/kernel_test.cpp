@@ -222,12 +222,13 @@ TEST_CASE("a long call comes in pieces, and finds the least fault of all", "[ker
   const ValueId count = of(builder, Op::Add, state[1], of(builder, Op::ToInt, state[0]));
   const ValueId isAt = of(builder, Op::Equal, of(builder, Op::Add, count, point), number(3000));
   builder.check(7, of(builder, Op::And, state[0], isAt));
-  builder.store(0, builder.endLoop(std::array{of(builder, Op::Less, count, number(20)), count})[1]);
+  builder.store(0,
+                builder.endLoop(std::array{of(builder, Op::Less, count, number(2000)), count})[1]);
   const Outcome outcome =
       runEverywhere(builder, {50, 99}, {{Kind::Int, std::vector<Bits>(5000), 0, {100, 1}}});
-  CHECK(outcome.fuel.size() > 10);
+  CHECK(outcome.fuel.size() > 2);
   CHECK((outcome.fault == Fault{2, 7, 29 * 99 + 98}));
-  CHECK(std::ranges::count(outcome.arrays[0].elements, 20) == 50 * 99);
+  CHECK(std::ranges::count(outcome.arrays[0].elements, 2000) == 50 * 99);
 }
 
 TEST_CASE("a check after a loop comes after it, even if nothing needs the loop", "[kernel]") {
@@ -236,6 +237,56 @@ TEST_CASE("a check after a loop comes after it, even if nothing needs the loop",
   builder.endLoop(builder.beginLoop(3, std::array{bad}));
   builder.check(1, bad);
   CHECK((runEverywhere(builder, {2}, {{Kind::Bool, {0, 1}}}).fault == Fault{4, 1, 1}));
+}
+
+TEST_CASE("random stencils read their neighbours, and nothing beyond them", "[kernel]") {
+  Random random(1);
+  for (int trial = 0; trial < 150; ++trial) {
+    CAPTURE(trial);
+    const Kind kind = std::array{Kind::Bool, Kind::Int32, Kind::Int}[trial % 3];
+    const auto below = [&](std::int64_t limit) {
+      return static_cast<std::int64_t>(random() % limit);
+    };
+    const std::int64_t rows = 1 + below(4);
+    const std::int64_t columns = (700 + below(trial % 5 == 0 ? 9000 : 900)) / widthOf(kind);
+    const std::int64_t stride = columns + 9;
+    Builder builder;
+    std::vector<Array> arrays;
+    std::int64_t farthest = 0;
+    ValueId sum = builder.constant(kind, 0);
+    for (std::int64_t count = 2 + below(9); count > 0; --count) {
+      const std::int64_t offset = arrays.empty() ? 0 : below(3) * stride + below(1 + trial % 9);
+      farthest = std::max(farthest, offset);
+      const ValueId value = builder.load(kind, arrays.size());
+      sum = kind == Kind::Bool ? of(builder, Op::Xor, sum, value)
+                               : of(builder, Op::Subtract, of(builder, Op::Add, sum, sum), value);
+      arrays.push_back(
+          {kind, {}, offset, {stride, 1}, arrays.empty() ? std::nullopt : std::optional(0)});
+    }
+    std::vector<Bits> elements(farthest + (rows - 1) * stride + columns);
+    std::ranges::generate(elements, [&] { return randomValue(kind, random); });
+    for (Array& array : arrays) {
+      array.elements = elements;
+    }
+    if (trial % 4 == 0) {
+      builder.check(0, of(builder, Op::Equal, sum, builder.constant(kind, 1)));
+    }
+    builder.store(arrays.size(), sum);
+    arrays.push_back({kind, std::vector<Bits>(rows * stride), below(9), {stride, 1}});
+    const std::string kernel = builder.finish().kernel;
+    const auto compare = [&](const std::vector<std::int64_t>& extents) {
+      const Outcome wanted = run(Target::Portable, kernel, extents, arrays);
+      REQUIRE(!wanted.isRefused);
+      for (const Target target : availableTargets()) {
+        REQUIRE((run(target, kernel, extents, arrays, trial % 2 == 0) == wanted));
+      }
+    };
+    compare({rows, columns});
+    for (Array& array : arrays) {
+      array.strides[1] = 2;
+    }
+    compare({rows, 1 + below(columns / 2)});
+  }
 }
 
 TEST_CASE("thousands of values may be live at once", "[kernel]") {
@@ -270,6 +321,22 @@ TEST_CASE("a view must lie within its buffer", "[kernel]") {
   CHECK(isRefused({-3, -4}, 0, {4, 1}));
   CHECK(isRefused({17}, 0, {std::int64_t{1} << 60U}));
   CHECK(runEverywhere(builder, {1}, {}).isRefused);
+}
+
+TEST_CASE("a gather from a large buffer looks no further ahead than its row", "[kernel]") {
+  constexpr std::int64_t length = 1100000;
+  Builder builder;
+  builder.store(2,
+                builder.gather(Kind::Int, 0, of(builder, Op::Negate, builder.load(Kind::Int, 1))));
+  std::vector<Array> arrays{{Kind::Int, std::vector<Bits>(length), length - 1, {0}},
+                            {Kind::Int},
+                            {Kind::Int, std::vector<Bits>(1000)}};
+  std::vector<Bits> wanted;
+  for (std::int64_t point = 0; point < 1000; ++point) {
+    arrays[1].elements.push_back(point * 1000);
+    wanted.push_back(arrays[0].elements[length - 1 - point * 1000] = point + 1);
+  }
+  CHECK(runEverywhere(builder, {1000}, arrays).arrays.at(2).elements == wanted);
 }
 
 TEST_CASE("a gather from an empty buffer gives zeros", "[kernel]") {
