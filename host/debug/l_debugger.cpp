@@ -147,9 +147,9 @@ class LDebugger final : public Debugger {
     const std::string bytes = link_.command(
         fmt::format("sample {} {} {} {} {} {} {}", targets_.at(value).first, rows.first, rows.step,
                     rows.count, columns.first, columns.step, columns.count));
-    std::vector<double> values(bytes.size() / sizeof(double));
+    std::vector<std::int32_t> values(bytes.size() / sizeof(std::int32_t));
     std::memcpy(values.data(), bytes.data(), bytes.size());
-    return values;
+    return {values.begin(), values.end()};
   }
 
   Variable element(ValueId value, const std::vector<std::uint64_t>& index) override {

@@ -146,12 +146,35 @@ Column unary(std::string_view symbol, const Column& operand, bool wraps) {
                 {Element::Integer, {symbol == "+" ? 1.0 : -1.0}}, wraps);
 }
 
+Column slice(const Column& column, std::size_t first, std::size_t count) {
+  const auto start = column.values.begin() + (column.values.size() == 1 ? 0 : first);
+  return {column.kind, {start, start + (column.values.size() == 1 ? 1 : count)}};
+}
+
 }  // namespace
 
 Column Formula::evaluate(std::vector<Column> operands, bool wraps) const {
   if (steps_.size() == 1 && !operands.empty()) {
     return std::move(operands.front());
   }
+  // Values between two steps then stay in the cache.
+  constexpr std::size_t blockPoints = 2048;
+  std::size_t points = 1;
+  for (const Column& operand : operands) {
+    points = std::max(points, operand.values.size());
+  }
+  Column result;
+  result.values.reserve(points);
+  for (std::size_t first = 0; first < points; first += blockPoints) {
+    const Column block = evaluate(operands, first, std::min(blockPoints, points - first), wraps);
+    result.kind = block.kind;
+    result.values.insert(result.values.end(), block.values.begin(), block.values.end());
+  }
+  return result;
+}
+
+Column Formula::evaluate(const std::vector<Column>& operands, std::size_t first, std::size_t count,
+                         bool wraps) const {
   std::vector<Column> stack;
   const auto pop = [&] {
     Column top = std::move(stack.back());
@@ -164,7 +187,7 @@ Column Formula::evaluate(std::vector<Column> operands, bool wraps) const {
         stack.push_back(wraps ? unary("+", step.constant, wraps) : step.constant);
         break;
       case Step::Kind::Name:
-        stack.push_back(operands.at(step.name));
+        stack.push_back(slice(operands.at(step.name), first, count));
         break;
       case Step::Kind::Unary:
         stack.back() = unary(step.symbol, stack.back(), wraps);

@@ -40,6 +40,9 @@ class Formula {
  private:
   class Parser;
 
+  Column evaluate(const std::vector<Column>& operands, std::size_t first, std::size_t count,
+                  bool wraps) const;
+
   std::vector<std::string> names_;
   std::vector<Step> steps_;
 };

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "host/debug/pictures.hpp"
@@ -115,8 +117,9 @@ Picture pictureOf(Subject& subject, const Json& question) {
           question.at("expression").get<std::string>()};
 }
 
-/// A line with the kind and the shape, and then the samples as this machine's doubles. Those are
-/// left out unless the page has foreseen the shape.
+/// A line with the kind and the shape, and then the samples as this machine's doubles, or for
+/// Booleans as bytes with 2 for undefined. Those are left out unless the page has foreseen the
+/// shape.
 Reply picture(Subject& subject, const Json& question) {
   const Picture picture = pictureOf(subject, question);
   Column column;
@@ -129,8 +132,14 @@ Reply picture(Subject& subject, const Json& question) {
                                  fmt::join(picture.shape(), " "));
   body.resize(body.size() | (sizeof(double) - 1), ' ');  // So that the samples are aligned.
   body += '\n';
-  body.append(reinterpret_cast<const char*>(column.values.data()),
-              column.values.size() * sizeof(double));
+  const std::vector<double>& values = column.values;
+  if (column.kind == Variable::Element::Bool) {
+    body.resize(body.size() + values.size());
+    std::ranges::transform(values, body.end() - values.size(),
+                           [](double truth) { return std::isnan(truth) ? 2 : truth != 0; });
+  } else {
+    body.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double));
+  }
   return {.type = "application/octet-stream", .body = std::move(body)};
 }
 

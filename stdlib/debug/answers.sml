@@ -13,7 +13,7 @@ sig
   (* The grid's rows, columns and active elements; then each variable's name, least and greatest. *)
   val variables : state -> string
 
-  (* A variable or ACTIF at those rows and columns, as this machine's reals. *)
+  (* A variable or ACTIF at those rows and columns, as this machine's 32-bit integers. *)
   val sample : state * string * InternalCut.run * InternalCut.run -> string
 end
 
@@ -68,7 +68,7 @@ struct
       : string =
     let
       val points = #count rows * #count columns
-      val buffer = InternalBuffer.new (InternalKind.Real, points)
+      val buffer = InternalBuffer.new (InternalKind.Int32, points)
       val width = #cols (Stepper.grid state)
       fun index ({first, step, ...} : InternalCut.run, n) = first + n * step
       fun fill valueOf =
@@ -77,7 +77,7 @@ struct
             if row = #count rows then ()
             else if column = #count columns then from (row + 1, 0)
             else
-              (InternalBuffer.setReal
+              (InternalBuffer.setInt32
                  (buffer, row * #count columns + column,
                   valueOf (index (rows, row) * width + index (columns, column)));
                from (row, column + 1))
@@ -87,11 +87,11 @@ struct
     in
       if name = InternalLSyntax.activity then
         let val active = Stepper.active state
-        in fill (fn element => if Vector.sub (active, element) then 1.0 else 0.0)
+        in fill (fn element => if Vector.sub (active, element) then 1 else 0)
         end
       else
         let val values = Stepper.get (state, name)
-        in fill (fn element => real (Vector.sub (values, element)))
+        in fill (fn element => Vector.sub (values, element))
         end;
       Byte.unpackString (Word8ArraySlice.full (InternalBuffer.bytes buffer))
     end

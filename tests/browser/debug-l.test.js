@@ -145,6 +145,10 @@ await test("of a large grid, only what is shown is fetched", () => {
       assert.ok(row > 750 && column > 750);
       assert.equal(text, `${1000 * row + column}`);
     }
+    await user.draw("POSITION < 1000 || POSITION == 0");
+    const [, lit, unlit, step] = (await user.legendOf("POSITION < 1000 || POSITION == 0"))
+      .replaceAll(",", "").match(/^true (\d+) false (\d+) Shows 1 row in (\d+)/).map(Number);
+    assert.deepEqual([lit, lit + unlit], [Math.ceil(1000 / step), lit * lit]);
   });
 });
 

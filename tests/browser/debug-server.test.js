@@ -51,7 +51,8 @@ const picture = (expression, ranges = everything) => post(
 async function values(expression, ranges) {
   const { status, text, bytes } = await picture(expression, ranges);
   assert.equal(status, 200, text);
-  return [...new Float64Array(new Uint8Array(bytes.subarray(bytes.indexOf("\n") + 1)).buffer)];
+  const samples = new Uint8Array(bytes.subarray(bytes.indexOf("\n") + 1));
+  return [...text.startsWith("bool") ? samples : new Float64Array(samples.buffer)];
 }
 
 async function set(name, text) {
@@ -133,6 +134,7 @@ await test("a picture has just the elements that are asked for", async () => {
   const ranges = [{ first: 1, step: 2, count: 2 }, { first: 0, step: 3, count: 3 }];
   assert.deepEqual(await values("POSITION", ranges), [8, 11, 14, 24, 27, 30]);
   assert.deepEqual(await values("6 / B", ranges), [-3, 6, -2, NaN, 2, -6]);
+  assert.deepEqual(await values("6 / B > 0", ranges), [0, 1, 0, 2, 1, 0]);
   assert.deepEqual(await values("B * 0.5 > 0.75", ranges), [0, 0, 0, 0, 1, 0]);
   for (const rows of [{ first: 4, step: 1, count: 1 }, { first: 0, step: 2 ** 63, count: 3 },
                       { first: 0, step: 0, count: 2 ** 40 }, { first: -1, step: 1, count: 2 }]) {

@@ -17,7 +17,7 @@ export class DataView {
   constructor(scope, expressions) {
     this.#scope = scope;
     const input = field("An array or a predicate to draw");
-    input.placeholder = "An array, or a predicate such as A > 0 && B";
+    input.placeholder = "An array or a predicate";
     const problem = element("p.problem");
     const add = async () => {
       problem.textContent = await this.add(input.value.trim());

@@ -10,6 +10,15 @@ function transposed(values, rows, columns) {
     position % columns * rows + Math.floor(position / columns)]);
 }
 
+/** @param {Uint8Array} bytes */
+function truths(bytes) {
+  const values = new Float64Array(bytes);
+  for (let at = bytes.indexOf(2); at >= 0; at = bytes.indexOf(2, at + 1)) {
+    values[at] = NaN;
+  }
+  return values;
+}
+
 export class Samples {
   #subject;
   /** The texts of integers that a double cannot hold, by position. @type {Map<number, string>} */
@@ -25,9 +34,6 @@ export class Samples {
     this.view = view;
     this.lattice = lattice;
     const [rows, columns] = lattice.map((run) => run.count);
-    if (values.length < rows * columns) {
-      values = new Float64Array(rows * columns).fill(values[0]);
-    }
     let filled = columns;
     while (filled > 0 && !this.indices(rows - 1, filled - 1)) {
       filled -= 1;
@@ -85,7 +91,8 @@ export async function fetchSamples(subject, moving, pixels) {
     { ...subject, shape: view?.shape ?? [], fold: view?.fold ?? 0, ranges: view?.ranges(lattice) });
   const end = new Uint8Array(bytes).indexOf("\n".charCodeAt(0));
   const [kind, ...extents] = new TextDecoder().decode(bytes.slice(0, end)).trim().split(" ");
-  const values = new Float64Array(bytes, end + 1);
+  const values = kind === "bool" ? truths(new Uint8Array(bytes, end + 1))
+                                 : new Float64Array(bytes, end + 1);
   return {
     shape: extents.map(Number),
     samples: view && values.length > 0 ? new Samples(subject, kind, values, view, lattice) : null,
