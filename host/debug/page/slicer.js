@@ -55,6 +55,8 @@ export function showSlicer(node, view, changed) {
     return list;
   });
   const cuts = names.flatMap((name, axis) => (view.axes.includes(axis) ? []
-    : [element("div.controls", `${name} at`, ...cutControls(view, axis, changed))]));
-  node.replaceChildren(element("div.controls", "down", down, "across", across), ...cuts);
+    : [element("div.controls.cut", name, ...cutControls(view, axis, changed))]));
+  node.replaceChildren(
+    element("div.controls", element("span.fields", "↓", down), element("span.fields", "→", across)),
+    ...cuts);
 }

@@ -17,7 +17,7 @@ export const isIdle = (activity) => !/\b(running|active)\b/.test(activity.doing)
 
 /** Nothing runs at a stop. @param {string} doing @param {number} count How many do so. */
 export function doingText(doing, count) {
-  const text = doing.replace(/\brunning\b/, "ready to go on");
+  const text = doing.replace(/\brunning\b/, "stopped here");
   return count === 1 ? text : text.replace(/\b(wait|sleep)s\b/g, "$1");
 }
 
