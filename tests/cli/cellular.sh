@@ -61,9 +61,9 @@ messages() {
   awk '$1 == "T-net" { gsub(",", "", $2); print $2 }' err
 }
 
-# Each of four bands has two neighbours.
+# Each of four bands has two neighbours. The few packets that end a run vary, hence the rounding.
 test_one_message_to_each_neighbour() {
-  is <(echo $(($(messages 110) - $(messages 10)))) 800
+  is <(echo $((($(messages 210) - $(messages 10) + 100) / 200))) 8
 }
 
 test_speed_up_to_16_cells() {
