@@ -3,7 +3,9 @@ signature INTERNAL_ACCESS =
 sig
   (* The arrays, windows and slots of the plan so far. *)
   type tables
-  val tables : unit -> tables
+
+  (* A steady array is read in a loop and never written, so one copy serves many turns. *)
+  val tables : InternalActions.slots * {isSteady : InternalArray.t -> bool} -> tables
   val slots : tables -> InternalActions.slots
   val numberOf : tables -> InternalArray.t -> int
   val arrays : tables -> InternalArray.t vector
@@ -54,14 +56,16 @@ struct
 
   type tables =
     {slots : Actions.slots, arrays : (Array.t * int) list ref,
-     windows : (Plan.window * int) list ref}
+     windows : (Plan.window * int) list ref, isSteady : Array.t -> bool}
   datatype way = Direct of Plan.access | Requested of Plan.slot
   type index = {term : Term.t, extent : int, coordinate : Linear.coordinate, isSafe : bool}
   type t = {array : Array.t, number : int, way : way, distance : int option, indices : index list}
   type scope =
     {tables : tables, frame : Frame.t, linear : Term.t -> Linear.t option, ofRead : Term.t -> t}
 
-  fun tables () : tables = {slots = Actions.slots (), arrays = ref [], windows = ref []}
+  fun tables (slots : Actions.slots, {isSteady : Array.t -> bool}) : tables =
+    {slots = slots, arrays = ref [], windows = ref [], isSteady = isSteady}
+
   fun slots (tables : tables) : Actions.slots = #slots tables
 
   fun enter (table, same) item =
@@ -103,7 +107,7 @@ struct
     end
 
   (* Rows travel in bulk several times faster than requests and their answers. *)
-  fun reachOf (frame : Frame.t, array, indices : index list) : Plan.reach option =
+  fun reachOf (tables : tables, frame : Frame.t) (array, indices : index list) : Plan.reach option =
     let
       val cut as {extent, parts, cyclic} = Array.cut array
       val row = rowOf (array, indices)
@@ -111,7 +115,8 @@ struct
       val box = Frame.box (frame, InternalCut.owner (#cut frame, firstRow))
       val isAlone = parts = 1 andalso #parts (#cut frame) = 1
       val share = Int.max (Frame.points (#ranges frame) div #parts (#cut frame), Frame.volume box)
-      fun pays elements = isAlone orelse elements <= 4 * share + 4096
+      fun pays elements =
+        isAlone orelse elements <= (if #isSteady tables array then 32 else 4) * share + 4096
       fun whole () = if pays (product (Array.shape array)) then SOME Plan.Whole else NONE
 
       (* A gather needs whole rows. *)
@@ -152,7 +157,7 @@ struct
         Requested (Actions.newSlot (#slots tables) (Array.kind array, length (#ranges frame)))
     in
       {array = array, number = number, indices = indices, distance = distanceOf (frame, array, row),
-       way = case reachOf (frame, array, indices) of
+       way = case reachOf (tables, frame) (array, indices) of
                SOME reach => direct reach
              | NONE => requested ()}
     end

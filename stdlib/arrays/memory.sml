@@ -245,6 +245,7 @@ struct
 
       fun exchange () =
         (app (Windows.give link o #2) (!wanted);
+         if null (!wanted) then () else InternalRanks.flush ();
          app (fn (filled, source) => filled := Windows.take link source) (!wanted))
 
       val written = List.mapPartial accessOf writes

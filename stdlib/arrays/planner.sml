@@ -98,11 +98,28 @@ struct
       | _ => block ()
     end
 
+  (* An ML function may write any array. *)
+  fun isSteadyIn (actions : Actions.t list) : InternalArray.t -> bool =
+    let
+      val (loops, invokes, written) = (ref false, ref false, ref [])
+      fun isWritten array = List.exists (fn other => InternalArray.same (array, other)) (!written)
+      fun note (Actions.Assign {array, ...}) =
+            if isWritten array then () else written := array :: !written
+        | note (Actions.Invoke _) = invokes := true
+        | note (Actions.Loop {body, ...}) = (loops := true; app note body)
+        | note (Actions.Times (_, body)) = (loops := true; app note body)
+        | note (Actions.Inner (_, body)) = app note body
+        | note _ = ()
+    in
+      app note actions;
+      fn array => !loops andalso not (!invokes) andalso not (isWritten array)
+    end
+
   fun plan (ranges : InternalLinear.ranges, statement : InternalStatement.t, terms : Term.t list) =
     let
-      val tables = Access.tables ()
-      val start = (Access.slots tables, ranges)
+      val start as (slots, _) = (Actions.slots (), ranges)
       val actions = InternalForwarding.forward ranges (Actions.ofStatement start statement)
+      val tables = Access.tables (slots, {isSteady = isSteadyIn actions})
       val main = Groups.ofActions (Access.scope (tables, Frame.aligned (ranges, actions))) actions
 
       val scope = Access.scope (tables, Frame.plain ranges)

@@ -21,43 +21,22 @@ struct
     {link : InternalWindows.link option, kind : Kind.t, piece : Buffer.t, addresses : Buffer.t,
      values : Buffer.t}
 
-  val cellBits = Word.fromInt InternalPlan.cellBits
-  fun cellOf address = Word.toIntX (Word.andb (Word.fromInt address, Word.<< (0w1, cellBits) - 0w1))
-  fun positionOf address = Word.toIntX (Word.>> (Word.fromInt address, cellBits))
+  (* These take addresses and a value for each (interp/basis/arrays/routes.cpp). The first two move
+     the values to and from a bucket for each cell, in order. The last gives the least position
+     whose element is not its value, or else the piece's length. *)
+  val deal = _prim "route_deal" : Kind.t * Buffer.t * Buffer.t * Buffer.t vector -> unit
+  val collect = _prim "route_collect" : Kind.t * Buffer.t * Buffer.t * Buffer.t vector -> unit
+  val read = _prim "route_read" : Kind.t * Buffer.t * Buffer.t * Buffer.t -> unit
+  val write = _prim "route_write" : Kind.t * Buffer.t * Buffer.t * Buffer.t -> unit
+  val firstDifference =
+    _prim "route_first_difference" : Kind.t * Buffer.t * Buffer.t * Buffer.t -> int
 
-  fun eachAddress addresses visit =
-    let
-      val count = Buffer.length (Kind.Int, addresses)
-      fun from point =
-        if point = count then ()
-        else
-          let val address = Buffer.int (addresses, point)
-          in if address < 0 then () else visit (point, address); from (point + 1)
-          end
-    in
-      from 0
-    end
+  (* One counts the addresses of each cell. The other sets a bit for each position, and gives
+     whether any was set already. *)
+  val count = _prim "route_count" : Buffer.t * Buffer.t -> unit
+  val mark = _prim "route_mark" : Buffer.t * Buffer.t -> bool
 
-  fun move kind (source, (buffer, position)) =
-    Buffer.setBits kind (buffer, position, Buffer.bits kind source)
-
-  (* Numbers the addresses of each cell from 0, and gives their counts. *)
-  fun deal (cells, addresses) visit : int array =
-    let val counts = Array.array (cells, 0)
-    in
-      eachAddress addresses (fn (point, address) =>
-        let
-          val cell = cellOf address
-          val place = Array.sub (counts, cell)
-        in
-          Array.update (counts, cell, place + 1);
-          visit {point = point, address = address, cell = cell, place = place}
-        end);
-      counts
-    end
-
-  fun buckets (kind, counts) =
-    Vector.tabulate (Array.length counts, fn cell => Buffer.new (kind, Array.sub (counts, cell)))
+  fun length addresses = Buffer.length (Kind.Int, addresses)
 
   (* A cell's own bucket is not copied. *)
   fun exchange (link as (rank, _)) buckets =
@@ -69,85 +48,61 @@ struct
       Vector.update (Vector.fromList received, self, Vector.sub (buckets, self))
     end
 
-  fun read (kind, piece) (addresses, values) =
-    eachAddress addresses (fn (point, address) =>
-      move kind ((piece, positionOf address), (values, point)))
+  (* Sends each value to the cell of its address, and gives what came from each cell. *)
+  fun courier (link as (rank, _), addresses) : Kind.t * Buffer.t -> Buffer.t vector =
+    let
+      val counts = Buffer.zeros (Kind.Int, Ranks.count rank)
+      fun post (kind, values) =
+        let
+          fun bucket cell = Buffer.new (kind, Buffer.int (counts, cell))
+          val buckets = Vector.tabulate (Ranks.count rank, bucket)
+        in
+          deal (kind, addresses, values, buckets);
+          exchange link buckets
+        end
+    in
+      count (addresses, counts);
+      post
+    end
 
   fun fetch ({link = NONE, kind, piece, addresses, values} : batch) : unit =
-        read (kind, piece) (addresses, values)
+        read (kind, addresses, values, piece)
     | fetch {link = SOME link, kind, piece, addresses, values} =
         let
-          val dealt = (Ranks.count (#1 link), addresses)
-          val requests = buckets (Kind.Int, deal dealt ignore)
-          fun ask {address, cell, place, point = _} =
-            Buffer.setInt (Vector.sub (requests, cell), place, address)
           fun answer request =
-            let val answers = Buffer.new (kind, Buffer.length (Kind.Int, request))
-            in read (kind, piece) (request, answers); answers
+            let val answers = Buffer.new (kind, length request)
+            in read (kind, request, answers, piece); answers
             end
-          val _ = deal dealt ask
-          val answers = exchange link (Vector.map answer (exchange link requests))
-          fun collect {point, cell, place, address = _} =
-            move kind ((Vector.sub (answers, cell), place), (values, point))
+          val requests = courier (link, addresses) (Kind.Int, addresses)
         in
-          ignore (deal dealt collect)
+          collect (kind, addresses, values, exchange link (Vector.map answer requests))
         end
 
   (* Only where there are many writes does a bit for each element pay. *)
-  fun areDistinct (size, batches : (Buffer.t * Buffer.t) list) : bool =
-    size <= 64 * foldl (fn ((places, _), sum) => sum + Buffer.length (Kind.Int, places)) 0 batches
-    andalso
-    let
-      val seen = Word8Array.array (size div 8 + 1, 0w0)
-      val repeated = ref 0w0
-      fun mark (_, address) =
-        let
-          val position = positionOf address
-          val bit = Word8.<< (0w1, Word.fromInt (position mod 8))
-          val bits = Word8Array.sub (seen, position div 8)
-        in
-          repeated := Word8.orb (!repeated, Word8.andb (bits, bit));
-          Word8Array.update (seen, position div 8, Word8.orb (bits, bit))
-        end
-    in
-      app (fn (addresses, _) => eachAddress addresses mark) batches;
-      !repeated = 0w0
+  fun areDistinct (size, addresses : Buffer.t list) : bool =
+    size <= 64 * foldl op+ 0 (map length addresses) andalso
+    let val seen = Buffer.zeros (Kind.Bool, size div 8 + 1)
+    in not (List.exists (fn some => mark (some, seen)) addresses)
     end
 
   (* Whoever does not find its own value afterwards has had a conflict. *)
-  fun write (kind, piece, {mayConflict}) (batches : (Buffer.t * Buffer.t) list) : int option =
+  fun store (kind, piece, {mayConflict}) (batches : (Buffer.t * Buffer.t) list) : int option =
     let
-      val least = ref NONE
-      fun store (addresses, values) =
-        eachAddress addresses (fn (point, address) =>
-          move kind ((values, point), (piece, positionOf address)))
-      fun verify (addresses, values) =
-        eachAddress addresses (fn (point, address) =>
-          let val position = positionOf address
-          in
-            if Buffer.bits kind (piece, position) = Buffer.bits kind (values, point) then ()
-            else least := SOME (Int.min (position, getOpt (!least, position)))
-          end)
+      val size = Buffer.length (kind, piece)
+      fun verify ((addresses, values), least) =
+        Int.min (least, firstDifference (kind, addresses, values, piece))
     in
-      app store batches;
-      if mayConflict andalso not (areDistinct (Buffer.length (kind, piece), batches))
-      then app verify batches else ();
-      !least
+      app (fn (addresses, values) => write (kind, addresses, values, piece)) batches;
+      if not mayConflict orelse areDistinct (size, map #1 batches) then NONE
+      else Option.filter (fn least => least < size) (foldl verify size batches)
     end
 
   fun send ({link = NONE, kind, piece, addresses, values} : batch, risk) : int option =
-        write (kind, piece, risk) [(addresses, values)]
+        store (kind, piece, risk) [(addresses, values)]
     | send ({link = SOME link, kind, piece, addresses, values}, risk) =
-        let
-          val dealt = (Ranks.count (#1 link), addresses)
-          val counts = deal dealt ignore
-          val (places, contents) = (buckets (Kind.Int, counts), buckets (kind, counts))
-          fun post {point, address, cell, place} =
-            (Buffer.setInt (Vector.sub (places, cell), place, address);
-             move kind ((values, point), (Vector.sub (contents, cell), place)))
-          val _ = deal dealt post
-          fun received buckets = Vector.foldr op:: [] (exchange link buckets)
+        let val post = Vector.foldr op:: [] o courier (link, addresses)
         in
-          write (kind, piece, risk) (ListPair.zip (received places, received contents))
+          store (kind, piece, risk)
+                (ListPair.zip (post (Kind.Int, addresses), post (kind, values)))
         end
 end

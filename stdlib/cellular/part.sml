@@ -44,10 +44,6 @@ struct
   type t = {memory : memory, engines : Tile.engine list, tiles : tile list, clock : int ref,
             busy : bool ref}
 
-  (* Mail would otherwise leave only when this cell waits. If its own had come already, that would
-     be a superstep later, and neighbours would work by turns. *)
-  val sendBatches = _prim "send_batches" : unit -> unit
-
   (* Neighbours hear from each other even if values go only one way, so neither runs far ahead.
      This sends, and gives the function that receives. *)
   fun exchange (link : link) ({storages, pools, copies, peers} : memory, clock) : unit -> unit =
@@ -77,7 +73,7 @@ struct
       val due = List.filter hasTraffic peers
     in
       app send due;
-      if null due then () else sendBatches ();
+      if null due then () else InternalRanks.flush ();
       app copy copies;
       fn () => app receive due
     end

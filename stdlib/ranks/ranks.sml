@@ -4,6 +4,10 @@ sig
 
   (* As `map`, with rank i on cell i. *)
   val mapOnCells : (t -> 'a -> 'r) -> 'a list -> 'r list
+
+  (* Lets this cell's mail leave now. If a rank's own has come already it does not wait, so its mail
+     would leave only after its next long primitive, and neighbours would work by turns. *)
+  val flush : unit -> unit
 end
 
 structure InternalRanks :> INTERNAL_RANKS =
@@ -51,7 +55,8 @@ struct
       else inOrder
     end
 
-  fun launch (shape : shape, cellOf : int -> int) (body : t -> 'a -> 'r) (inputs : 'a list) : 'r list =
+  fun launch (shape : shape, cellOf : int -> int)
+             (body : t -> 'a -> 'r) (inputs : 'a list) : 'r list =
     Process.scope (fn () =>
       let
         fun enter {mail, directory} (id, input) =
@@ -86,6 +91,8 @@ struct
 
   fun mapOnCells (body : t -> 'a -> 'r) (inputs : 'a list) : 'r list =
     launch (squarest (length inputs), fn rank => rank) body inputs
+
+  val flush = _prim "send_batches" : unit -> unit
 
   fun id (rank : t) : int = Post.id (#post rank)
   fun count (rank : t) : int = Post.count (#post rank)

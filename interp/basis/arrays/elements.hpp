@@ -38,6 +38,12 @@ template <class T>
 using BitsOf = std::conditional_t<sizeof(T) == 1, Bool,
                                   std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
 
+/// Calls `visit` with an unsigned integer as wide as the kind.
+template <class Visit>
+decltype(auto) withWidth(Kind kind, Visit visit) {
+  return withKind(kind, [&]<class T>(T) { return visit(BitsOf<T>{}); });
+}
+
 /// `first ? one : other` with no branch, for a Bool that is as likely one way as the other.
 template <class T>
 T choose(Bool first, T one, T other) {

@@ -8,6 +8,7 @@ namespace paraml::interp::basis::arrays {
 
 void addFoldPrimitives(PrimitiveTable& table);
 void addMovePrimitives(PrimitiveTable& table);
+void addRoutePrimitives(PrimitiveTable& table);
 void addBinaryPrimitives(PrimitiveTable& table);
 void addTablePrimitives(PrimitiveTable& table);
 void addFilePrimitives(PrimitiveTable& table);
@@ -15,6 +16,7 @@ void addFilePrimitives(PrimitiveTable& table);
 inline void addPrimitives(PrimitiveTable& table) {
   addFoldPrimitives(table);
   addMovePrimitives(table);
+  addRoutePrimitives(table);
   addBinaryPrimitives(table);
   addTablePrimitives(table);
   addFilePrimitives(table);

@@ -1,4 +1,4 @@
-// The primitives of stdlib/collectives/moves.sml, which says what each does.
+// The primitives of stdlib/arrays/moves.sml, which says what each does.
 #include <algorithm>
 #include <span>
 #include <vector>
@@ -8,12 +8,6 @@
 
 namespace paraml::interp::basis::arrays {
 namespace {
-
-/// Calls `visit` with an unsigned integer as wide as the kind.
-template <class Visit>
-decltype(auto) withWidth(Kind kind, Visit visit) {
-  return withKind(kind, [&]<class T>(T) { return visit(BitsOf<T>{}); });
-}
 
 struct Axis {
   Int count;
