@@ -26,8 +26,9 @@ std::optional<std::size_t> depthOf(const Process& process) {
   return depth;
 }
 
-protocol::Hit hitOf(const Process& process, Cause cause, bool atStatement) {
-  return {cause, process.cell.self(), process.name->id(), atStatement};
+protocol::Hit hitOf(const Process& process, Cause cause,
+                    std::optional<protocol::MarkId> statement = {}) {
+  return {cause, process.cell.self(), process.name->id(), statement};
 }
 
 /// Never 0, which is the main process's.
@@ -130,9 +131,9 @@ bool Agent::endsStep(const Process& process, bool outermost) {
 void Agent::reach(interp::World& world, std::uint32_t mark, bool outermost) {
   const auto& process = static_cast<Process&>(world);
   if (replays() ? tally_(process.name->id()) : endsStep(process, outermost)) {
-    owner_.stop(hitOf(process, Cause::Step, true));
+    owner_.stop(hitOf(process, Cause::Step, mark));
   } else if (!replays() && orders_.breakpoints.contains(mark)) {
-    owner_.stop(hitOf(process, Cause::Breakpoint, true));
+    owner_.stop(hitOf(process, Cause::Breakpoint, mark));
   }
 }
 
@@ -140,7 +141,7 @@ void Agent::comeBack(interp::World& world) {
   const auto& process = static_cast<Process&>(world);
   if (stepping_ && stepping_->step.motion != Motion::In &&
       process.name->id() == stepping_->step.process && depthOf(process) < stepping_->depth) {
-    owner_.stop(hitOf(process, Cause::Step, false));
+    owner_.stop(hitOf(process, Cause::Step));
   }
 }
 
@@ -148,7 +149,7 @@ void Agent::escape(interp::World& world, gc::Value exception) {
   const auto& process = static_cast<Process&>(world);
   const bool isMain = process.role == Process::Role::Main;
   if (!replays() && (isMain || (orders_.stopsAtFailures && depthOf(process)))) {
-    protocol::Hit hit = hitOf(process, Cause::Exception, false);
+    protocol::Hit hit = hitOf(process, Cause::Exception);
     hit.exception = reveal(exception.bits());
     owner_.stop(hit);
   }

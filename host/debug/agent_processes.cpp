@@ -146,7 +146,8 @@ Examine::Answer Agent::answer(Cell& cell, const Examine& examine) {
   }
   for (const cellrt::Name* name : cell.names().all(cellrt::NameKind::Mailbox)) {
     const auto& mailbox = static_cast<const cellrt::MailboxName&>(*name);
-    const std::size_t room = mailbox.mail.empty() ? mostMailboxes / 2 : mostMailboxes;
+    const std::size_t room =
+        mailbox.mail.empty() && !mailbox.awaited ? mostMailboxes / 2 : mostMailboxes;
     if (mailbox.owner == process->name && view.mailboxes.size() < room) {
       view.mailboxes.push_back(this->examine(cell, mailbox));
     }
@@ -155,7 +156,7 @@ Examine::Answer Agent::answer(Cell& cell, const Examine& examine) {
 }
 
 Examine::Mailbox Agent::examine(Cell& cell, const cellrt::MailboxName& mailbox) {
-  Examine::Mailbox view{mailbox.id(), mailbox.mail.size(), {}};
+  Examine::Mailbox view{mailbox.id(), mailbox.mail.size(), mailbox.awaited, {}};
   for (std::size_t index = 0; index < std::min(mailbox.mail.size(), mostLetters); ++index) {
     const cellrt::Letter& letter = mailbox.mail[index];
     const auto* parcel = std::get_if<cellrt::Parcel>(&letter.content);

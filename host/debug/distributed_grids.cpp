@@ -24,8 +24,14 @@ struct Kind {
 constexpr std::array kinds{Kind{Builtin::Bool, 1}, Kind{Builtin::Int32, 4}, Kind{Builtin::Int, 8},
                            Kind{Builtin::Real32, 4}, Kind{Builtin::Real, 8}};
 
+bool isOfLibrary(const Datum& value) {
+  const Type* type = front::resolve(value.type);
+  return type->kind == Type::Kind::Constructed && type->name->stamp == 0;
+}
+
 bool isArray(FarObjects& heap, const Datum& value) {
-  return heap.fieldOf(value, "cut") && heap.fieldOf(value, "axis") && heap.fieldOf(value, "name");
+  return isOfLibrary(value) && heap.fieldOf(value, "cut") && heap.fieldOf(value, "axis") &&
+         heap.fieldOf(value, "name");
 }
 
 std::uint64_t numberIn(FarObjects& heap, const Datum& record, std::string_view label) {
@@ -45,7 +51,7 @@ bool isView(FarObjects& heap, const Datum& place) {
   const auto by = heap.fieldOf(place, "by");
   const auto indices = heap.fieldOf(place, "indices");
   const auto shifts = [](const Datum& distance) { return distance.bits != code::tagged(0); };
-  return by && indices &&
+  return by && indices && heap.is(*by, Builtin::List) &&
          (!isImmediate(indices->bits) ||
           std::ranges::any_of(heap.itemsOf(*by, mostListed), shifts));
 }
@@ -196,11 +202,9 @@ std::unique_ptr<Grid> distributedGridOf(Target& target, Heaps& heaps, cellrt::No
 std::unique_ptr<Grid> activityOf(Target& target, Heaps& heaps, cellrt::NodeId node,
                                  const Datum& value) {
   FarObjects& heap = heaps[node];
-  const Datum machine = heap.fieldOf(value, "machine").value_or(value);
-  const std::optional<Datum> contexts = heap.fieldOf(machine, "contexts");
-  if (!contexts || !heap.fieldOf(machine, "masks") || !heap.fieldOf(machine, "shape") ||
-      front::resolve(value.type)->kind != Type::Kind::Constructed ||
-      front::resolve(value.type)->name->stamp != 0) {
+  const Datum machine = isOfLibrary(value) ? heap.fieldOf(value, "machine").value_or(value) : value;
+  const auto contexts = isOfLibrary(machine) ? heap.fieldOf(machine, "contexts") : std::nullopt;
+  if (!contexts) {
     return nullptr;
   }
   for (const Datum& context : heap.itemsOf(heap.contentsOf(*contexts).value(), 1)) {

@@ -53,7 +53,7 @@ void History::noteStop(Target& target, const protocol::Hit& hit) {
   target.agent().setTally(nullptr);
   const std::vector<std::uint64_t> counts = target.agent().statements.counts();
   previous_ =
-      std::reduce(counts.begin(), counts.end()) - (hit.atStatement && target.isSimulated() ? 1 : 0);
+      std::reduce(counts.begin(), counts.end()) - (hit.statement && target.isSimulated() ? 1 : 0);
 }
 
 void History::judge(Target& target, State& state) const {

@@ -99,7 +99,7 @@ class MlDebugger final : public Debugger, private Target::Controller {
       const ProcessAddress address = stop.scene.find(name);
       const auto answer = target_->ask(address.node, protocol::Examine{address.id});
       ProcessView view = stop.scene.viewOf(address, answer);
-      view.mailboxes = stop.values.mailboxes(address, answer);
+      stop.values.addMail(address, answer, view);
       return view;
     });
   }

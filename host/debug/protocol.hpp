@@ -32,10 +32,10 @@ struct Nothing {
 struct Hit {
   State::Cause cause = State::Cause::Break;
   NodeId node = 0;
-  Id process = 0;  ///< 0 for none in particular
-  bool atStatement = false;
+  Id process = 0;                   ///< 0 for none in particular
+  std::optional<MarkId> statement;  ///< If it is at the start of one
   Word exception = 0;
-  void serialize(auto& archive) { archive(cause, node, process, atStatement, exception); }
+  void serialize(auto& archive) { archive(cause, node, process, statement, exception); }
 };
 
 // Control. Of these only Halt is answered.
@@ -137,8 +137,9 @@ struct Examine {
   struct Mailbox {
     Id id = 0;
     std::uint64_t unread = 0;
+    bool awaited = false;
     std::vector<Letter> first;
-    void serialize(auto& archive) { archive(id, unread, first); }
+    void serialize(auto& archive) { archive(id, unread, awaited, first); }
   };
   struct Answer {
     std::string doing;

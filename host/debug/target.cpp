@@ -70,6 +70,7 @@ void Target::noteReplacement(NodeId cell) {
 }
 
 void Target::noteLoss(NodeId cell) {
+  std::erase_if(unshown_, [&](const Hit& hit) { return hit.node == cell; });
   cells_.erase(cell);
   halted_.erase(cell);
 }
@@ -195,7 +196,7 @@ void Target::attend() {
   controller_.attend();
 }
 
-std::vector<Hit> Target::halt() {
+void Target::halt() {
   if (!simulated_) {
     link_->freeze();
   }
@@ -204,39 +205,50 @@ std::vector<Hit> Target::halt() {
   awaitCells([&] {
     return std::ranges::all_of(cells_, [&](NodeId cell) { return answers_.contains(cell); });
   });
-  std::vector<Hit> hits;
   for (auto& [cell, answer] : answers_) {
     const auto hit = decode<protocol::Halt::Answer>(std::move(answer.second));
     if (hit && cells_.contains(cell)) {
-      hits.push_back(*hit);
+      unshown_.push_back(*hit);
     }
   }
   halted_ = cells_;
   alerted_ = false;
   console().flush(true);
-  return hits;
+}
+
+/// Of several at once, a failure matters most, and then the end of the step that was asked for.
+Hit Target::takeHit() {
+  constexpr std::array order{Cause::Exception, Cause::Deadlock, Cause::Step, Cause::Breakpoint};
+  for (const Cause cause : order) {
+    if (const auto found = std::ranges::find(unshown_, cause, &Hit::cause);
+        found != unshown_.end()) {
+      const Hit hit = *found;
+      unshown_.erase(found);
+      return hit;
+    }
+  }
+  return {Cause::Break, host().self()};
 }
 
 void Target::stop(const Hit& hit) {
-  // Of several at once, a failure matters most, and then the end of the step that was asked for.
-  const auto weight = [](const Hit& each) {
-    constexpr std::array order{Cause::Breakpoint, Cause::Step, Cause::Deadlock, Cause::Exception};
-    return each.cause == Cause::Break ? -1 : std::ranges::find(order, each.cause) - order.begin();
+  const auto isStale = [&](const Hit& each) {
+    const bool isArmed = each.statement && orders_.breakpoints.contains(*each.statement);
+    return each.cause != Cause::Exception && each.cause != Cause::Deadlock && !isArmed;
   };
-  std::vector<Hit> hits{hit};
-  while (true) {
-    std::ranges::copy(halt(), std::back_inserter(hits));
-    if (!resume(controller_.stopped(std::ranges::max(hits, {}, weight)))) {
-      return;
-    }
-    hits = {{Cause::Break, host().self()}};
-  }
+  unshown_.push_back(hit);
+  std::optional<protocol::Step> step;
+  do {
+    halt();
+    step = controller_.stopped(takeHit());
+    std::erase_if(unshown_, isStale);
+  } while ((!step && !unshown_.empty()) || resume(step));
 }
 
 /// A step is first tried on its node alone. Otherwise a process elsewhere would often reach a
 /// breakpoint before this one had moved.
 bool Target::resume(const std::optional<protocol::Step>& step) {
   const bool isFar = step && cells_.contains(step->node);
+  std::erase_if(unshown_, [&](const Hit& hit) { return step && hit.node == step->node; });
   if (isFar) {
     released_ = false;
     halted_.erase(step->node);
@@ -257,6 +269,7 @@ bool Target::resume(const std::optional<protocol::Step>& step) {
 }
 
 void Target::release() {
+  unshown_.clear();
   if (!halted_.empty()) {
     tell(std::exchange(halted_, {}), protocol::Resume{link_->paused().count()});
   }

@@ -95,7 +95,8 @@ class Target final : private Onlooker, private Agent::Owner, private Link::Owner
 
   void tell(const std::set<NodeId>& cells, const protocol::Request& request);
   void awaitCells(const std::function<bool()>& done);
-  std::vector<protocol::Hit> halt();
+  void halt();
+  protocol::Hit takeHit();
   /// Whether the step has ended already, before any other node has moved.
   bool resume(const std::optional<protocol::Step>& step);
   void release();
@@ -112,6 +113,8 @@ class Target final : private Onlooker, private Agent::Owner, private Link::Owner
   std::set<NodeId> cells_;   ///< The real ones that live
   std::set<NodeId> halted_;  ///< Among those
   std::map<NodeId, std::pair<protocol::Report, std::string>> answers_;
+  /// Of nodes that hit something at the same time as another, and have not moved since.
+  std::vector<protocol::Hit> unshown_;
   bool alerted_ = false;
   bool released_ = false;
   bool deadlockSeen_ = false;

@@ -19,11 +19,6 @@ constexpr std::size_t mostListItems = 1000;
 constexpr std::size_t mostParts = 1000;
 constexpr std::size_t mostGlobals = 500;
 
-// How far a process is searched for the types of its mailboxes.
-constexpr std::size_t mostFramesSearched = 10;
-constexpr std::size_t mostPartsSearched = 8;
-constexpr int searchDepth = 3;
-
 }  // namespace
 
 Values::Values(Target& target)
@@ -265,51 +260,6 @@ Variable Values::element(ValueId id, const std::vector<std::uint64_t>& index) {
                .node = entry.node,
                .value = {found->second, entry.grid->type},
                .slot = found->first});
-}
-
-// Mail
-
-void Values::findMailboxes(const Entry& entry, int depth, std::map<cellrt::Id, Type*>& types) {
-  const Type* type = opened(entry.value.type);
-  if (!entry.isKnown) {
-    return;
-  }
-  if (type->kind == Type::Kind::Constructed && type->name->stamp == 0 &&
-      type->name->name == "Channel.t") {
-    types.try_emplace(heaps_[entry.node].idOf(entry.value.bits), type->parts[0]);
-  } else if (depth > 0) {
-    for (const Entry& part : partsOf(entry, 0, mostPartsSearched)) {
-      findMailboxes(part, depth - 1, types);
-    }
-  }
-}
-
-std::vector<Mailbox> Values::mailboxes(ProcessAddress process,
-                                       const protocol::Examine::Answer& answer) {
-  std::map<cellrt::Id, Type*> types;
-  const auto isUntyped = [&](const auto& mailbox) {
-    return mailbox.unread > 0 && !types.contains(mailbox.id);
-  };
-  const std::size_t frames = std::min(answer.stack.size(), mostFramesSearched);
-  for (std::size_t frame = 0; frame <= frames && std::ranges::any_of(answer.mailboxes, isUntyped);
-       ++frame) {
-    for (const Entry& entry : frame < frames ? localEntries(process, frame) : globalEntries()) {
-      findMailboxes(entry, searchDepth, types);
-    }
-  }
-  FarObjects& heap = heaps_[process.node];
-  std::vector<Mailbox> mailboxes;
-  for (const auto& [id, unread, letters] : answer.mailboxes) {
-    Mailbox& mailbox = mailboxes.emplace_back(
-        Mailbox{"mailbox " + cellrt::numberOf(id, target_.host().shape()), unread, {}});
-    for (const auto& [bytes, box] : letters) {
-      mailbox.first.push_back(
-          box && types.contains(id)
-              ? describeValue(target_.frontend(), heap, heap.field(*box, 0), types.at(id))
-              : fmt::format("<{} bytes>", bytes));
-    }
-  }
-  return mailboxes;
 }
 
 }  // namespace paraml::host::debug

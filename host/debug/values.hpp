@@ -21,8 +21,8 @@ class Values {
   Variable element(ValueId id, const std::vector<std::uint64_t>& index);
 
   std::string exceptionText(cellrt::NodeId node, gc::Word exception);
-  /// A mailbox has no type, but a variable that holds it has.
-  std::vector<Mailbox> mailboxes(ProcessAddress process, const protocol::Examine::Answer& answer);
+  /// Adds the mailboxes to a view. One has no name or type, but a variable that holds it has.
+  void addMail(ProcessAddress process, const protocol::Examine::Answer& answer, ProcessView& view);
 
  private:
   struct Entry {
@@ -48,7 +48,7 @@ class Values {
   std::vector<Entry> fewPartsOf(const Entry& entry);
   /// Where `set` would store, and what type.
   std::optional<std::pair<Slot, front::Type*>> targetOf(const Entry& entry);
-  void findMailboxes(const Entry& entry, int depth, std::map<cellrt::Id, front::Type*>& types);
+  void findMailboxes(const Entry& entry, int depth, std::map<cellrt::Id, Entry>& holders);
 
   Target& target_;
   front::Context& context_;

@@ -2,6 +2,7 @@
 // handler may let the address of a local escape, or have one with a destructor.
 #include "interp/portable/handlers.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -369,6 +370,32 @@ Stop statement(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
   return run(countStatement(step), frame, processor, fuel);
 }
 
+/// The same, and then the step that follows, which saves a jump.
+template <Handler Next>
+[[gnu::flatten]] Stop statementThen(const Step* step, Word* frame, Processor& processor,
+                                    Fuel fuel) {
+  return Next(countStatement(step), frame, processor, fuel);
+}
+
+template <Handler... Next>
+Handler statementAmong(Handler next) {
+  Handler found = nullptr;
+  ((found = next == Next ? statementThen<Next> : found), ...);
+  return found;
+}
+
+/// For the steps of two operands with which statements often start.
+template <typename List>
+Handler statementBefore(Handler next) {
+  using enum Op;
+  return statementAmong<branch<Equal, double, List, false>, branch<Equal, double, List, true>,
+                        branch<Less, double, List, false>, branch<Less, double, List, true>,
+                        branch<LessEqual, double, List, false>,
+                        branch<LessEqual, double, List, true>, operateOrOverflow<AddInt, List>,
+                        operateOrOverflow<SubInt, List>, operateOrOverflow<MulInt, List>,
+                        operate<MulReal, double, List>, allocate<List>>(next);
+}
+
 Stop armedStatement(const Step* step, Word* frame, Processor& processor, Fuel fuel) {
   const Step* next = countStatement(step);
   processor.place = {next, frame};
@@ -532,6 +559,16 @@ Handler listHandler(ListStep kind, Shape shape) {
         return jump<List, true>;
     }
   });
+}
+
+Handler statementHandler(Handler next) {
+  const std::array fused{
+      statementBefore<Few<2, 0>>(next), statementBefore<Few<2, 1>>(next),
+      statementBefore<Few<2, 2>>(next),
+      statementAmong<leave<Few<1, 0>>, leave<Few<1, 1>>, operate<Op::Field, double, Few<1, 0>>,
+                     jump<Few<1, 0>, false>, jump<Few<1, 1>, false>, spendFuel>(next)};
+  const auto* found = std::ranges::find_if(fused, [](Handler each) { return each != nullptr; });
+  return found != fused.end() ? *found : statement;
 }
 
 Handler plainHandler(PlainStep kind) {

@@ -64,6 +64,9 @@ enum class PlainStep : std::uint8_t {
 
 Handler plainHandler(PlainStep kind);
 
+/// The quickest for a Statement that is followed by a step with this handler.
+Handler statementHandler(Handler next);
+
 constexpr std::size_t fuelStepWords = Step::words + 2;
 constexpr std::size_t statementStepWords = Step::words + 2;
 

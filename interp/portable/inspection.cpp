@@ -71,8 +71,9 @@ void Statements::add(gc::Word* step) {
 
 void Statements::update(gc::Word* step) const {
   const bool armed = all_ || armed_.contains(static_cast<std::uint32_t>(Step::at(step)->a));
-  step[0] = std::bit_cast<gc::Word>(
-      portable::plainHandler(armed ? PlainStep::ArmedStatement : PlainStep::Statement));
+  const Step* next = Step::at(step)->plus(portable::statementStepWords);
+  step[0] = std::bit_cast<gc::Word>(armed ? portable::plainHandler(PlainStep::ArmedStatement)
+                                          : portable::statementHandler(next->handler));
 }
 
 std::vector<MarkedFrame::Value> MarkedFrame::values() const {

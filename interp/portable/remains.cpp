@@ -20,15 +20,21 @@ bool Remains::note(Word exception, bool again, Cursor top, const Word* handler,
     covered_ = std::numeric_limits<std::ptrdiff_t>::max();
     escaped_ = false;
     frames_.clear();
-    words_.clear();
   }
   bool inProgram = false;
   for (; top.site != nullptr && (handler == nullptr || top.frame <= handler); top = top.caller()) {
     inProgram = top.site->inProgram;
     if (top.site->note != nullptr && stackEnd - top.frame < covered_ &&
         frames_.size() < mostFrames) {
-      words_.insert(words_.end(), top.frame + 1 - top.site->frameSize, top.frame + 1);
-      frames_.push_back({top.site->note, words_.size() - 1});
+      const std::size_t origin =
+          (frames_.empty() ? 0 : frames_.back().origin) + top.site->frameSize;
+      if (origin >= words_.size()) {
+        words_.resize(2 * origin);
+      }
+      for (const Note::Place& place : top.site->note->places) {
+        (&words_[origin])[place.slot] = top.frame[place.slot];
+      }
+      frames_.push_back({top.site->note, origin});
     }
   }
   if (handler != nullptr) {

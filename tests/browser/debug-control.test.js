@@ -89,6 +89,16 @@ for (const options of [real, simulated]) {
       assert.deepEqual(s.output.split("\n").sort(), ["", "4", "at 0", "at 1"]);
     }));
 
+  await test(`each process that reaches a breakpoint is a stop, with ${options[0]}`, () =>
+    session(bench, options, workers, async (s) => {
+      await s.breakAt("val double");
+      const seen = [];
+      for (await s.move("run"); s.cause === "breakpoint"; await s.move("run")) {
+        seen.push((await s.values()).k);
+      }
+      assert.deepEqual(seen.sort(), ["0", "1"]);
+    }));
+
   await test(`break finds a process in a loop, with ${options[0]}`, () => session(bench, options, `
 fun spin n = spin (n + 1)
 val p = Process.spawn (fn () => (print "on\\n"; spin 0) : unit)

@@ -70,6 +70,7 @@ for (const options of [["--cells", "3"], ["--simulate", "4"]]) {
                        [['"a"', '"b"']]);
       const [member] = await s.ask("members", { activity: leaves[0].id });
       assert.equal((await s.values(0, member)).k % 4, 0);
+      assert.equal((await s.process(member)).doing, "waits for mail in box");
       const { cells } = await s.ask("profile");
       assert.equal(cells.reduce((sum, { processes }) => sum + processes, 0), 10001);
       assert.ok(cells.every(({ busySeconds }) => busySeconds > 0));
@@ -121,6 +122,48 @@ for (const options of [["--cells", "3"], ["--simulate", "4"]]) {
       await s.set(element, "0.5");
       await s.move("run");
       assert.equal(s.output, "0.5");
+    }));
+}
+
+const distributed = `val wide = Forall2.compute (7, 5) (fn (i, j) => 10 * i + j)
+val dealt = Forall2.zeros Exp.Real ((7, 5), (Forall2.Local, Forall2.Cyclic))
+val () = Forall2.sync ((0, 6), (0, 4)) (fn p as (i, j) =>
+  Forall2.assign (dealt, p, Exp.toReal (10 * i + j)))
+val machine = Simd.machine [2, 3]
+val x = Simd.init (machine, Simd.Double, Exp.toReal (Simd.position machine))
+val () = Simd.whereElse machine (Exp.gt (Simd.get x, 3.5)) (fn () =>
+  (Simd.set (x, 9.0);
+   ignore "within"), ignore)
+structure C = Cellular
+val counter = C.vectorType {name = "counter", state = C.one C.Int, ports = [],
+                            step = fn (_, n) => n + 1}
+val network = C.network ()
+val board = C.grid (network, counter, {rows = 2, cols = 2, wrap = C.Plane}, fn (r, c) => 2 * r + c)
+val () = C.run (C.start network, 10)
+val () = print (Int.toString (Forall2.sub (wide, (6, 1))))
+`;
+
+for (const options of [["--cells", "3"], ["--simulate", "4"]]) {
+  await test(`distributed arrays, plural variables and grids are sampled, with ${options[0]}`, () =>
+    session(bench, options, distributed, async (s) => {
+      await s.runTo("within");
+      for (const name of ["wide", "dealt"]) {
+        assert.deepEqual(await s.sample(name, [7, 5]),
+                         Array.from({ length: 35 }, (_, n) => 10 * Math.floor(n / 5) + n % 5));
+        assert.deepEqual(await s.sample(name, [7, 5], [[1, 5, 2], [0, 2, 3]]),
+                         [10, 12, 14, 60, 62, 64]);
+      }
+      assert.deepEqual(await s.sample("x", [2, 3]), [0, 1, 2, 3, 9, 9]);
+      assert.deepEqual(await s.sample("ACTIF", [2, 3]), [0, 0, 0, 0, 1, 1]);
+      assert.ok((await s.leaves())[0].way.includes("forall Simd.whereElse"));
+      await s.runTo("print");
+      assert.deepEqual(await s.sample("ACTIF", [2, 3]), [1, 1, 1, 1, 1, 1]);
+      assert.deepEqual(await s.sample("board", [2, 2]), [10, 11, 12, 13]);
+      const [element] = await s.ask(
+        "elements", { process: "main", frame: 0, expression: "wide", index: [6, 1] });
+      await s.set(element, "~5");
+      await s.move("run");
+      assert.equal(s.output, "~5");
     }));
 }
 
