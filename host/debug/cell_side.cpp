@@ -83,7 +83,7 @@ void CellSide::take(const auto& question) {
 
 void CellSide::hear(cellrt::NodeId from, std::string_view message) {
   if (from == cell_->shape().host()) {
-    std::visit([&](auto request) { take(std::move(request)); },
+    std::visit([&](const auto& request) { take(request); },
                decode<protocol::Request>(std::string(message)));
   }
 }

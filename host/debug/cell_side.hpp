@@ -26,7 +26,7 @@ class CellSide final : private Agent::Owner, private Link::Owner {
   void beforeSending() override;
 
   void take(const protocol::Halt& halt);
-  void take(protocol::Orders orders) { agent_.obey(std::move(orders)); }
+  void take(const protocol::Orders& orders) { agent_.obey(orders); }
   void take(const protocol::Resume& resume);
   void take(const auto& question);
 
