@@ -116,7 +116,9 @@ export class Session {
       ranges: ranges.map(([first, step, count]) => ({ first, step, count })),
     });
     const bytes = new Uint8Array(await reply.arrayBuffer());
-    return [...new Float64Array(bytes.slice(bytes.indexOf(10) + 1).buffer)];
+    const samples = bytes.slice(bytes.indexOf(10) + 1);
+    const areBools = new TextDecoder().decode(bytes.subarray(0, 4)) === "bool";
+    return [...areBools ? samples : new Float64Array(samples.buffer)];
   }
 
   /** The nodes at which processes stand, each with the way to it from the top. */
