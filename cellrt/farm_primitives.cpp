@@ -42,6 +42,10 @@ bool reachesMutable(PrimitiveCall& call, Value box) {
   return !Reach::isFlat(box) && Reach(call, box).selectMutable(isAny).hasSelection();
 }
 
+Int digest(PrimitiveCall& call, Value box) {
+  return Reach::isFlat(box) ? 0 : static_cast<Int>(Reach(call, box).digest());
+}
+
 Value kept(PrimitiveCall& call) {
   return Isolation::of(call).kept.get();
 }
@@ -89,6 +93,7 @@ void addFarmPrimitives(interp::PrimitiveTable& table) {
       {"farm_end_task", adapt<endTask>},
       {"farm_snapshot", adapt<snapshot>},
       {"farm_reaches_mutable", adapt<reachesMutable>},
+      {"farm_digest", adapt<digest>},
       {"farm_kept", adapt<kept>},
       {"farm_keep", adapt<keep>},
       {"farm_cell_is_gone", adapt<isGone>},

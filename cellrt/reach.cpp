@@ -1,6 +1,9 @@
 #include "cellrt/reach.hpp"
 
+#include <boost/container_hash/hash.hpp>
+
 #include <algorithm>
+#include <string_view>
 
 #include "interp/operations.hpp"
 
@@ -13,6 +16,11 @@ namespace {
 
 void chargeFor(interp::PrimitiveCall& call, std::size_t words) {
   call.charge(1 + static_cast<std::int64_t>(words / interp::wordsPerFuel));
+}
+
+std::size_t hashOf(const gc::Word* words, std::size_t count) {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(words), count * sizeof *words});
 }
 
 }  // namespace
@@ -49,6 +57,34 @@ std::size_t Reach::numberOf(Value value) {
     return none;
   }
   return value.header().bits() / 2;
+}
+
+/// Of raw data that cannot change, only the start counts.
+std::size_t Reach::digestOf(Value field) {
+  constexpr std::size_t sampledWords = 32;
+  if (const std::size_t number = numberOf(field); number != none) {
+    return number;
+  }
+  if (field.isImmediate() || field.header().isStatic()) {
+    return field.bits();
+  }
+  const Header header = field.header();
+  const std::size_t words = header.scanned() == 0 ? std::min(header.words(), sampledWords) : 0;
+  return hashOf(field.fields(), words) + header.words();
+}
+
+std::size_t Reach::digest() const {
+  std::size_t digest = 0;
+  for (const Node& node : marked_.nodes) {
+    const std::size_t scanned = node.header.scanned();
+    for (std::size_t index = 0; index < scanned; ++index) {
+      boost::hash_combine(digest, digestOf(node.object.field(index)));
+    }
+    boost::hash_combine(digest,
+                        hashOf(node.object.fields() + scanned, node.header.words() - scanned));
+  }
+  chargeFor(call_, words_);
+  return digest;
 }
 
 std::size_t Reach::add(Value object) {

@@ -52,6 +52,9 @@ class Reach {
 
   bool hasSelection() const { return !selected_.empty(); }
 
+  /// A hash of the objects' contents, which collections leave as it is.
+  std::size_t digest() const;
+
   /// The root, with copies in place of the selected objects and of all that reach them.
   gc::Value copySelected();
 
@@ -80,6 +83,7 @@ class Reach {
 
   /// `none` if the value is not among them.
   static std::size_t numberOf(gc::Value value);
+  static std::size_t digestOf(gc::Value field);
   std::size_t add(gc::Value object);
   void fill(const Node& node);
 

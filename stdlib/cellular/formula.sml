@@ -139,6 +139,7 @@ struct
           SOME (InternalCellularVectorStep.engine (formulas, face))
         end
     in
-      NodeType.define {name = name, ports = ports, coding = coding, engine = engine}
+      NodeType.define {name = name, ports = ports, coding = coding, engine = engine,
+                       captured = fn () => 0}
     end
 end

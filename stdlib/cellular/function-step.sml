@@ -70,12 +70,11 @@ struct
           Vector.appi check outlets
         end
 
-      val closed = Port.closed ()
       fun step [] _ = ()
         | step lines set =
             (app (run set) lines;
-             Vector.app (fn {port, ...} => #window port := closed) inlets;
-             Vector.app (fn {port, ...} => #window port := closed) outlets)
+             Vector.app (fn {port, ...} => #window port := Port.closed ()) inlets;
+             Vector.app (fn {port, ...} => #window port := Port.closed ()) outlets)
     in
       {early = step (linesOf calm), late = step (linesOf others),
        states = fn _ => fn places => [States.extract states places]}
@@ -89,6 +88,7 @@ struct
                                   InternalFarmTask.snapshot (Column.get Column.Direct place : 's))
     in
       NodeType.define {name = name, ports = ports, coding = NodeType.coding sort,
+                       captured = fn () => InternalFarmTask.digest sweep,
                        engine = fn (face, _) => SOME (engine (#storage sort, copy, sweep) face)}
     end
 

@@ -15,7 +15,7 @@ sig
     {name : string, identity : InternalCellularColumn.identity, face : face, ports : ports,
      states : InternalCellularColumn.storage list,
      starts : (column list -> column * InternalCellularColumn.box -> unit) vector,
-     engine : engine option}
+     engine : engine option, captured : unit -> int}
 
   (* Slots, by a port or by its name and index. *)
   val inlet : ports * InternalCellularPort.t -> int option
@@ -39,9 +39,10 @@ sig
   val passesEach :
     ('a, 'a) InternalCellularPort.input vector * 'a InternalCellularPort.output vector -> 's port
 
+  (* `captured` gives a digest of what the step has captured. *)
   val define :
     {name : string, ports : 's port list, coding : 's coding,
-     engine : face * ports -> engine option}
+     engine : face * ports -> engine option, captured : unit -> int}
     -> 's typed
   val aggregate : {name : string, ports : unit port list} -> unit typed
 end
@@ -62,7 +63,7 @@ struct
   type t =
     {name : string, identity : Column.identity, face : face, ports : ports,
      states : Column.storage list, starts : (column list -> column * Column.box -> unit) vector,
-     engine : engine option}
+     engine : engine option, captured : unit -> int}
 
   fun bucket (buckets, key) = Word.toIntX (Word.andb (key, Word.fromInt (buckets - 1)))
 
@@ -157,7 +158,8 @@ struct
     if Vector.length inputs <> Vector.length outputs then raise Size
     else List.concat (each (fn (i, input) => passes (input, Vector.sub (outputs, i)), inputs))
 
-  fun define {name : string, ports : 's port list, coding : 's coding, engine} : 's typed =
+  fun define {name : string, ports : 's port list, coding : 's coding, engine, captured}
+      : 's typed =
     let
       val entries = List.concat ports
       fun those choose = Vector.fromList (List.mapPartial choose entries)
@@ -172,7 +174,7 @@ struct
     in
       {coding = coding,
        untyped = {name = name, identity = Column.identity (), face = face, ports = ports,
-                  states = #storages coding, engine = engine (face, ports),
+                  states = #storages coding, engine = engine (face, ports), captured = captured,
                   starts = Vector.map (fn (_, start) => start o #get coding) written}}
     end
 
@@ -182,6 +184,6 @@ struct
         if Vector.length inlets + Vector.length outlets = 0 then NONE
         else Column.refuse ["the aggregate ", name, " has no step, so its ports can only pass"]
     in
-      define {name = name, ports = ports, coding = nothing, engine = engine}
+      define {name = name, ports = ports, coding = nothing, engine = engine, captured = fn () => 0}
     end
 end

@@ -42,7 +42,7 @@ struct
   type memory = {storages : Column.storage vector, pools : Tile.pools,
                  copies : (Traffic.portion * Column.piece) list, peers : peer list}
   type t = {memory : memory, engines : Tile.engine list, tiles : tile list, clock : int ref,
-            busy : bool ref}
+            busy : bool ref, nodeTypes : NodeType.t vector}
 
   (* Neighbours hear from each other even if values go only one way, so neither runs far ahead.
      This sends, and gives the function that receives. *)
@@ -128,7 +128,8 @@ struct
     in
       exchange link (memory, 0) ();
       Vector.appi duplicate storages;
-      ({memory = memory, engines = engines, tiles = tiles, clock = clock, busy = ref false},
+      ({memory = memory, engines = engines, tiles = tiles, clock = clock, busy = ref false,
+        nodeTypes = nodeTypes},
        16 * Vector.foldl op + 0 sizes)
     end
 
@@ -137,9 +138,15 @@ struct
     else ()
 
   (* A superstep's messages are awaited only once the next has done all that it can without. *)
-  fun using (link : link) (part as {memory, engines, clock, busy, ...} : t)
+  fun using (link : link) (part as {memory, engines, clock, busy, nodeTypes, ...} : t)
             (work : (unit -> unit) -> 'a) : 'a =
     let
+      val digests = Vector.map (fn {captured, ...} => captured ()) nodeTypes
+      fun checkCaptured (number, {name, captured, ...} : NodeType.t) =
+        if captured () = Vector.sub (digests, number) then ()
+        else Column.refuse ["a step of the type ", name, " has changed a ref or an array that it ",
+                            "captured, which the nodes on a cell share: ",
+                            "keep it in the node's state"]
       val receive = ref ignore
       fun superstep () =
         let val set = !clock mod 2
@@ -153,7 +160,7 @@ struct
     in
       check part;
       busy := true;
-      work superstep before (!receive (); busy := false)
+      work superstep before (!receive (); Vector.appi checkCaptured nodeTypes; busy := false)
     end
 
   fun tiles (part : t) : tile list = #tiles part

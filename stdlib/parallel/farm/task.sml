@@ -16,6 +16,9 @@ sig
   val snapshot : 'a -> 'a
   val reachesMutable : 'a -> bool
 
+  (* A number that all but surely changes when a ref or array that the value reaches does. *)
+  val digest : 'a -> int
+
   val perWorker : (unit -> 's) -> unit -> 's
 
   (* One place in each process, which lasts from task to task. *)
@@ -43,6 +46,8 @@ struct
 
   fun reachesMutable (value : 'a) : bool =
     (_prim "farm_reaches_mutable" : 'a box -> bool) (Box value)
+
+  fun digest (value : 'a) : int = (_prim "farm_digest" : 'a box -> int) (Box value)
 
   (* Exceptions serve as a type that holds values of any other. *)
   type kept = {states : exn list ref, locker : exn option ref}

@@ -88,3 +88,13 @@ val leaky = C.nodeType {name = "leaky", ports = [C.writes (refs, fn () => [])],
                         step = fn (self, ()) => C.write (self, refs, [ref 0])}
 val () = attempt (fn network => (C.add (network, leaky, ()); C.run (C.start network, 1)))
 (* expect: a value for the output `refs` holds a ref or an array, which no channel carries: send a vector *)
+
+fun stateful (name, step) = runs (C.nodeType {name = name, ports = ports, step = step})
+val (generator, table, last) = (Random.rand (1, 2), Array.array (1000, 0.5), ref "a")
+val () = attempt (stateful ("dice", fn _ => Random.randNat generator))
+(* expect: a step of the type dice has changed a ref or an array that it captured, which the nodes on a cell share: keep it in the node's state *)
+val () = attempt (stateful ("scribe", fn (_, n) => (last := Int.toString n; n + size (!last))))
+(* expect: a step of the type scribe has changed a ref or an array that it captured, which the nodes on a cell share: keep it in the node's state *)
+val () = attempt (stateful ("reader", fn (self, n) =>
+  C.read (self, into) + length (List.tabulate (50, ignore)) + round (Array.sub (table, n mod 9))))
+(* expect: accepted *)
