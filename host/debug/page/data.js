@@ -29,6 +29,8 @@ export class DataView {
     input.addEventListener("keydown", ({ key }) => key === "Enter" && add());
     this.node = element("div#data", element("div.asker", input, button("", "Draw it", add, "Draw")),
                         problem, this.#help, this.#gallery);
+    document.addEventListener("keydown", ({ key }) => key === "Escape" &&
+      this.#gallery.querySelector(".enlarged")?.classList.remove("enlarged"));
     recall("pictures", expressions).forEach((expression) => this.#open(expression));
   }
 

@@ -59,7 +59,8 @@ export class Picture {
       button(".icon", "Zoom out", () => this.#change((view) => view.zoom(0.5)), "−"),
       button(".icon", "Zoom in (or double-click the picture)",
              () => this.#change((view) => view.zoom(2)), "+"),
-      button(".icon", "Fill the window", () => this.node.classList.toggle("enlarged"), "⤢"),
+      button(".icon", "Fill the window, or come back (Esc)",
+             () => this.node.classList.toggle("enlarged"), "⤢"),
       button(".icon", "Close", close, "×"));
     this.node = element(
       "article.picture", element("header", element("code", expression), this.#shape, tools),

@@ -231,7 +231,7 @@ export function liveChart(description, draw) {
   const canvas = document.createElement("canvas");
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", description);
-  const outline = element("div.outline");
+  const outline = Object.assign(element("div.outline"), { hidden: true });
   const frame = element("div.chart", canvas, outline);
 
   /** @type {Probe | undefined} */
