@@ -10,7 +10,7 @@ import { button, hint, Panel } from "./widgets.js";
  * @param {string} path @param {Variable} whole @param {Variable} part
  */
 function partPath(path, whole, part) {
-  return whole.parts === 1 && whole.shape.length === 0 ? path : `${path}.${part.name}`;
+  return !path || whole.parts === 1 && whole.shape.length === 0 ? path : `${path}.${part.name}`;
 }
 
 export class VariablesPanel extends Panel {
@@ -69,7 +69,7 @@ export class VariablesPanel extends Panel {
     row.title = variable.type;
     row.classList.toggle("changed", (this.#before.get(key) ?? variable.text) !== variable.text);
     this.#now.set(key, variable.text);
-    if (variable.shape.length > 0) {
+    if (variable.shape.length > 0 && path) {
       row.append(button(".draw", `Draw ${path}`, () => this.#draw(path), "draw"));
     }
     if (variable.parts > 0) {
@@ -83,12 +83,14 @@ export class VariablesPanel extends Panel {
     if (serial !== this.#serial) {
       [this.#serial, this.#before, this.#now] = [serial, this.#now, new Map()];
     }
+    /** A name that is bound twice means the inner value in a picture. @type {Set<string>} */
+    const bound = new Set();
     /** @param {Variable[]} variables @param {string} prefix */
     const rows = (variables, prefix) => Promise.all(variables.map((variable, index) => {
-      // A name may be bound twice.
-      const hidden = variables.findIndex(({ name }) => name === variable.name) < index;
+      const hidden = bound.has(variable.name);
+      bound.add(variable.name);
       const key = `${prefix}/${variable.name}${hidden ? ` ${variables.length - index}` : ""}`;
-      return this.#row(hidden ? { ...variable, shape: [] } : variable, key, variable.name);
+      return this.#row(variable, key, hidden ? "" : variable.name);
     }));
     // A frame of the main program may list a value of the top level too.
     const isMain = process === "main";
