@@ -75,16 +75,22 @@ void Assembler::raise() {
 }
 
 CodeSpace::CodeSpace() {
+  constexpr auto access = asmjit::VirtMem::MemoryFlags::kAccessRWX;
   asmjit::VirtMem::DualMapping mapping{};
-  if (allocDualMapping(&mapping, spaceBytes, asmjit::VirtMem::MemoryFlags::kAccessRWX) !=
-      asmjit::kErrorOk) {
+  asmjit::Error error = asmjit::kErrorOk;
+  if (std::getenv("PARAML_PERF_MAP") != nullptr) {
+    // perf consults its map only for memory that no file backs.
+    symbols_.open("/tmp/perf-" + std::to_string(getpid()) + ".map", std::ios::app);
+    error = asmjit::VirtMem::alloc(&mapping.rw, spaceBytes, access);
+    mapping.rx = mapping.rw;
+  } else {
+    error = allocDualMapping(&mapping, spaceBytes, access);
+  }
+  if (error != asmjit::kErrorOk) {
     throw std::runtime_error("cannot map memory for native code; try --engine interp");
   }
   running_ = reinterpret_cast<CodeAddress>(mapping.rx);
   writable_ = static_cast<std::uint8_t*>(mapping.rw);
-  if (std::getenv("PARAML_PERF_MAP") != nullptr) {
-    symbols_.open("/tmp/perf-" + std::to_string(getpid()) + ".map", std::ios::app);
-  }
 }
 
 CodeSpace::~CodeSpace() {
