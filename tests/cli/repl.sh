@@ -171,6 +171,11 @@ test_doc_does_not_credit_the_library_with_a_users_name() {
   is out "val rev = fn : 'a list -> 'a list" "val rev : 'a list -> 'a list"
 }
 
+test_doc_follows_open() {
+  run 0 <<<$'open List;\n:doc last'
+  has out 'These three raise Empty'
+}
+
 test_commands() {
   run 0 <<<$':help\n:nonsense\n:doc\n:time 1\n2;\n:time\n3;\n:time\n4;\n:quit\n5;'
   has out ':doc NAME'

@@ -99,14 +99,19 @@ class Documenter {
   }
 
   /// For one of the library's top-level names, the first structure that has it with the same type.
+  /// For a name that `open` has brought there, the structure that it came from.
   const Environment* homeOf(const Entry& entry) {
-    if (!isLibrarys(entry) || schemeOf(entry) == nullptr) {
+    if (schemeOf(entry) == nullptr) {
       return nullptr;
     }
+    const auto isSame = [&](const Entry& member) {
+      return isLibrarys(entry) ? context_.types.equal(*schemeOf(entry), *schemeOf(member))
+                               : member.meaning == entry.meaning;
+    };
     for (const Entry& candidate : libraryTop_.entries()) {
       const auto* structure = candidate.as<const Environment>();
       const Entry* member = structure != nullptr ? structure->find(entry) : nullptr;
-      if (member != nullptr && context_.types.equal(*schemeOf(entry), *schemeOf(*member))) {
+      if (member != nullptr && isSame(*member)) {
         return structure;
       }
     }
