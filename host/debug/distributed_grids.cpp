@@ -204,7 +204,7 @@ std::unique_ptr<Grid> activityOf(Target& target, Heaps& heaps, cellrt::NodeId no
   FarObjects& heap = heaps[node];
   const Datum machine = isOfLibrary(value) ? heap.fieldOf(value, "machine").value_or(value) : value;
   const auto contexts = isOfLibrary(machine) ? heap.fieldOf(machine, "contexts") : std::nullopt;
-  if (!contexts) {
+  if (!contexts || !heap.fieldOf(machine, "masks")) {
     return nullptr;
   }
   for (const Datum& context : heap.itemsOf(heap.contentsOf(*contexts).value(), 1)) {

@@ -239,7 +239,8 @@ void Grid::fetch(const std::vector<Range>& ranges, const auto& put) {
 std::vector<double> Grid::sample(const std::vector<Range>& ranges) {
   std::uint64_t total = 1;
   for (const Range& range : ranges) {
-    if (range.count > mostSampled || (total *= range.count) > mostSampled) {
+    total *= std::min(range.count, mostSampled + 1);
+    if (total > mostSampled) {
       throw Refusal(fmt::format("a picture can have at most {} elements", mostSampled));
     }
   }

@@ -29,9 +29,14 @@ class BlockScan {
       : lifetimes_(lifetimes), open_(lifetimes.size()) {}
 
   void liveUntil(Register reg, Time end) {
-    if (!open_.contains(reg)) {
-      open_.insert(reg);
-      lifetimes_[reg].ranges.push_back({0, end});
+    if (open_.contains(reg)) {
+      return;
+    }
+    open_.insert(reg);
+    // Ranges that touch are one, or a life through many blocks would be slow to place.
+    std::vector<Range>& ranges = lifetimes_[reg].ranges;
+    if (ranges.empty() || ranges.back().begin != end) {
+      ranges.push_back({0, end});
     }
   }
 
