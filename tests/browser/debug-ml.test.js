@@ -106,7 +106,7 @@ await test("a deadlocked ring", (t) => debug(
       await user.line("passes :=").locator(".marker").click();
       await user.page.locator("#process select").selectOption({ index: 7 });
       await user.idle();
-      assert.match(await user.text(".waiting"), /^Waits for mail/);
+      assert.equal(await user.text(".waiting"), "Waits for mail in token");
       assert.deepEqual(await user.texts(".frame"), ["member in Channel.recv deadlock.sml:9"]);
       assert.equal(await user.text(".messages code"),
                    `"<b>you are ${await user.valueOf("number")}</b>"`);
