@@ -50,7 +50,7 @@ T nearest(T x) {
 template <Op Operator, class T>
 T realResult(T x, T y) {
   // Of two NaNs the result is the first, even where the C++ compiler swaps the operands.
-  const T second = x != x ? x : y;
+  const T second = std::isnan(x) ? x : y;
   const double wide = x;
   // clang-format off
   switch (Operator) {
@@ -59,8 +59,8 @@ T realResult(T x, T y) {
     case Op::Multiply: return x * second;
     case Op::Negate:   return -x;
     case Op::Abs:      return std::abs(x);
-    case Op::Min:      return x != x || y < x ? y : x;
-    case Op::Max:      return x != x || x < y ? y : x;
+    case Op::Min:      return std::isnan(x) || y < x ? y : x;
+    case Op::Max:      return std::isnan(x) || x < y ? y : x;
     case Op::Divide:   return x / y;
     case Op::Sqrt:     return std::sqrt(x);
     case Op::Exp:      return std::exp(wide);
@@ -72,10 +72,10 @@ T realResult(T x, T y) {
     case Op::Tanh:     return std::tanh(wide);
     case Op::Atan2:    return std::atan2(wide, static_cast<double>(y));
     case Op::Pow:      return basis::power(wide, y);
-    case Op::Floor:    return x != x ? x + x : std::copysign(std::floor(x), x);
-    case Op::Ceil:     return x != x ? x + x : std::copysign(std::ceil(x), x);
-    case Op::Trunc:    return x != x ? x + x : std::trunc(x);
-    default:           return x != x ? x + x : nearest(x);
+    case Op::Floor:    return std::isnan(x) ? x + x : std::copysign(std::floor(x), x);
+    case Op::Ceil:     return std::isnan(x) ? x + x : std::copysign(std::ceil(x), x);
+    case Op::Trunc:    return std::isnan(x) ? x + x : std::trunc(x);
+    default:           return std::isnan(x) ? x + x : nearest(x);
   }
   // clang-format on
 }

@@ -55,8 +55,8 @@ Reg Memory::gatherOneByOne(unsigned width, const Reg& positions) {
   return join(kIdVinserti64x4, RegType::kX86_Zmm, pair(0), pair(2));
 }
 
-void Memory::skipUnlessLarge(std::uint32_t access, Label skip) {
-  constexpr std::int32_t cacheBytes = 8 << 20;
+void Memory::skipUnlessLarge(std::uint32_t access, const Label& skip) {
+  constexpr std::int32_t cacheBytes = 6 << 20;
   listing_.emit(kIdCmp,
                 {field(access, offsetof(Cursor, step)), Imm(cacheBytes / elementWidth(access))});
   listing_.emit(kIdJle, {skip});

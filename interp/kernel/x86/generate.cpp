@@ -126,7 +126,7 @@ class Generator {
     listing_.bind(end);
   }
 
-  void emitWholes(Label head) {
+  void emitWholes(const Label& head) {
     std::vector<Place> places;
     for (int strand = 0; strand < strands_; ++strand) {
       places.push_back({strand * lanes_});

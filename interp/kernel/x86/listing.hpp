@@ -90,7 +90,7 @@ class Listing {
   void add(Step::Role role, Mnemonic mnemonic, Operands operands, const Options& options = {});
 
   Label newLabel() { return Label(labelCount_++); }
-  void bind(Label label) { add(Step::Role::Bind, Mnemonic::kIdNone, {label}); }
+  void bind(const Label& label) { add(Step::Role::Bind, Mnemonic::kIdNone, {label}); }
 
   /// Memory that follows the code.
   Mem data(std::span<const std::uint8_t> bytes);

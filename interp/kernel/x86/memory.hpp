@@ -48,7 +48,7 @@ class Memory {
   // gathers.cpp
   Reg gather(std::uint32_t access, const Reg& positions);
   /// Jumps if the Gather's buffer may well be in a cache.
-  void skipUnlessLarge(std::uint32_t access, Label skip);
+  void skipUnlessLarge(std::uint32_t access, const Label& skip);
   void prefetch(std::uint32_t access, const Reg& positions);
 
  private:

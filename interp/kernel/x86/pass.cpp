@@ -48,7 +48,7 @@ class Pass {
     }
   }
 
-  void emit(Label fault) {
+  void emit(const Label& fault) {
     const Program& program = context_.program;
     const auto stores = static_cast<ValueId>(
         std::ranges::find(instructions_, Op::Store, &Instruction::op) - instructions_.begin());
@@ -195,7 +195,7 @@ class Pass {
     listing_.bind(done);
   }
 
-  void emitTest(Label done) {
+  void emitTest(const Label& done) {
     for (const Strand& strand : strands_) {
       const bool isFirst = &strand == &strands_.front();
       vectors_.count(isFirst ? rcx : rax,
@@ -240,7 +240,7 @@ class Pass {
 
 }  // namespace
 
-void emitPass(const Context& context, std::span<const Place> places, Label fault) {
+void emitPass(const Context& context, std::span<const Place> places, const Label& fault) {
   Pass(context, places).emit(fault);
 }
 

@@ -24,6 +24,6 @@ struct Context {
 };
 
 /// If a check fails, the code jumps to `fault` before it has stored anything.
-void emitPass(const Context& context, std::span<const Place> places, Label fault);
+void emitPass(const Context& context, std::span<const Place> places, const Label& fault);
 
 }  // namespace paraml::interp::kernel::x86

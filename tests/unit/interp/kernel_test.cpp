@@ -213,6 +213,26 @@ TEST_CASE("a constant can change without new machine code", "[kernel]") {
   CHECK(runnerFor(availableTargets().back()).codeBytes() == before);
 }
 
+TEST_CASE("the cache of machine code is bounded", "[kernel]") {
+  const Target target = availableTargets().back();
+  std::size_t most = 0;
+  for (std::uint32_t number = 0; number < 10000; ++number) {
+    Builder builder;
+    ValueId value = builder.load(Kind::Int32, 0);
+    Bits wanted = 3;
+    for (std::uint32_t bits = number; bits != 0; bits /= 2) {
+      const Op op = bits % 2 == 0 ? Op::Add : Op::Multiply;
+      value = of(builder, op, value, value);
+      wanted = expected(op, Kind::Int32, std::array{wanted, wanted});
+    }
+    builder.store(0, value);
+    const Outcome outcome = run(target, builder.finish().kernel, {1}, {{Kind::Int32, {3}}});
+    REQUIRE(outcome.arrays.at(0).elements[0] == wanted);
+    most = std::max(most, runnerFor(target).codeBytes());
+  }
+  CHECK(most <= std::size_t{32} << 20U);
+}
+
 TEST_CASE("a long call comes in pieces, and finds the least fault of all", "[kernel]") {
   Builder builder;
   const auto number = [&](std::int64_t n) { return builder.constant(Kind::Int, n); };
@@ -271,8 +291,11 @@ TEST_CASE("random stencils read their neighbours, and nothing beyond them", "[ke
     if (trial % 4 == 0) {
       builder.check(0, of(builder, Op::Equal, sum, builder.constant(kind, 1)));
     }
+    if (trial % 7 < 2) {
+      sum = of(builder, Op::Add, of(builder, Op::ToInt, sum), builder.ramp(0));
+    }
     builder.store(arrays.size(), sum);
-    arrays.push_back({kind, std::vector<Bits>(rows * stride), below(9), {stride, 1}});
+    arrays.push_back({builder.kind(sum), std::vector<Bits>(rows * stride), below(9), {stride, 1}});
     const std::string kernel = builder.finish().kernel;
     const auto compare = [&](const std::vector<std::int64_t>& extents) {
       const Outcome wanted = run(Target::Portable, kernel, extents, arrays);
