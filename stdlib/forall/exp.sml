@@ -114,7 +114,8 @@ struct
       fun step (buffers, output) =
         let val compute : int -> 'r = apply (if hasState then apart f else f, buffers)
         in
-          InternalSession.reading (fn position => write result (output, position, compute position))
+          InternalSession.beginStep ();
+          fn position => write result (output, position, compute position)
         end
     in
       fromTerm (Term.make (Term.Call (untyped result, inputs, step)))

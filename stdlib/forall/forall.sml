@@ -160,7 +160,7 @@ struct
   fun closed domain (build : index each -> 'a Exp.t) : 'a Exp.t =
     let
       val ({names, ...}, value) = binding domain build
-      val scope = Scope.withIndices (Scope.outermost (), names)
+      val scope = Scope.withIndices (Scope.outermost (), names, domain)
     in
       InternalExp.fromTerm (Scope.close scope (InternalExp.term value))
     end

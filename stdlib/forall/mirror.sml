@@ -7,7 +7,8 @@ sig
   (* `held` counts the bytes of blocks, for all mirrors that share it. *)
   val new : {array : InternalArray.t, cell : int, length : int, held : int ref} -> t
 
-  (* The block that holds a position, and where in it. *)
+  (* The block that holds a position, and where in it. A block shows later writes too. *)
+  val blockLength : int
   val find : t * int -> InternalBuffer.t * int
   val write : 'a InternalExp.kind -> t * int * 'a -> unit
 
@@ -15,9 +16,8 @@ sig
   val send : t -> unit
   val await : t -> unit
 
-  (* Its owner drops the blocks of all mirrors once they hold more bytes than this. *)
+  (* Its owner drops all mirrors once they hold more bytes than this. *)
   val budget : int
-  val dropBlocks : t -> unit
 end
 
 structure InternalMirror :> INTERNAL_MIRROR =
@@ -50,8 +50,6 @@ struct
        positions = ref nothing, values = ref nothing, room = ref 0, waiting = ref 0,
        sent = ref NONE}
     end
-
-  fun dropBlocks ({blocks, misses, ...} : t) : unit = (blocks := noBlocks (); misses := 0)
 
   fun await ({sent, ...} : t) : unit =
     case !sent of

@@ -112,7 +112,7 @@ struct
       val share = Plan.shareAmong (plan, points domain)
       val worker =
         Process.form ignore (fn () => fn box =>
-          (Plan.takeShare share; Session.batching (fn () => work (sweep, box))))
+          (Plan.takeShare share; Session.batching {isFresh = true} (fn () => work (sweep, box))))
       fun start (SOME cell, box) = Process.on cell worker box
         | start (NONE, box) = worker box
     in
@@ -127,7 +127,7 @@ struct
       in
         (* A body that reaches no ref or array cannot tell that it is not a copy. *)
         if Plan.size plan = 1 andalso isSome (Cell.self ()) andalso not (Task.reachesMutable sweep)
-        then Session.batching (fn () => sweep (map whole domain, NONE))
+        then Session.batching {isFresh = false} (fn () => sweep (map whole domain, NONE))
         else Process.scope (fn () => spread (domain, array, plan, sweep))
       end
 end

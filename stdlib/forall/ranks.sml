@@ -30,6 +30,10 @@ sig
   (* An index, if it is below the extent. Raises Subscript. *)
   val checked : int * int -> int
 
+  (* `within (row, extent, index)` is row * extent + index, for a row of an array that exists. It
+     checks the index. *)
+  val within : int * int * int -> int
+
   (* These raise Size. `flat` takes a shape, and the number of elements that `each` gives. *)
   val size : int list -> int
   val commonLength : 'a list list -> int
@@ -43,6 +47,10 @@ struct
 
   fun checked (index : int, extent : int) : int =
     if InternalUnsafe.below (index, extent) then index else raise Subscript
+
+  fun within (row : int, extent : int, index : int) : int =
+    (_prim "AddWord" : int * int -> int)
+      ((_prim "MulWord" : int * int -> int) (row, extent), checked (index, extent))
 
   fun size (shape : int list) : int = foldl op* 1 shape handle Overflow => raise Size
 
@@ -89,7 +97,7 @@ struct
   val rank = SOME 2
   fun toAxes (i, j) = [i, j]
   fun fromAxes axes = (hd axes, List.nth (axes, 1))
-  fun number ((rows, columns), (i, j)) = checked (i, rows) * columns + checked (j, columns)
+  fun number ((rows, columns), (i, j)) = within (checked (i, rows), columns, j)
   val lift = Exp.lift2
 
   fun loop (box, body) =
@@ -123,7 +131,7 @@ struct
   val lift = Exp.lift3
 
   fun number ((planes, rows, columns), (i, j, k)) =
-    Plane.number ((planes, rows), (i, j)) * columns + checked (k, columns)
+    within (Plane.number ((planes, rows), (i, j)), columns, k)
 
   fun loop (box, body) =
     InternalParallel.each (hd box, fn i => Plane.loop (tl box, fn (j, k) => body (i, j, k)))
@@ -157,7 +165,7 @@ struct
   fun number (shape, point) =
     let
       fun add (sofar, extent :: extents, index :: indices) =
-            add (sofar * extent + checked (index, extent), extents, indices)
+            add (within (sofar, extent, index), extents, indices)
         | add (sofar, [], []) = sofar
         | add _ = raise Subscript
     in

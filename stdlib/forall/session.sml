@@ -8,50 +8,66 @@ sig
   type current = t option ref
   val current : unit -> current
 
-  (* Calls of the function that this gives share one session, in which no write is put off. *)
-  val reading : ('a -> 'b) -> 'a -> 'b
+  (* For a worker of the engine: begins a session in which no write is put off. *)
+  val beginStep : unit -> unit
 
-  (* In the caller's session, or else a new one whose writes are all done when the work returns. *)
-  val batching : (unit -> unit) -> unit
-  val putsOffWrites : t -> bool
+  (* In the caller's session, or else a new one whose writes are all done when the work returns.
+     `isFresh` says that the process has touched no element yet. *)
+  val batching : {isFresh : bool} -> (unit -> unit) -> unit
 
   (* For work that other processes do on the caller's behalf, and which it awaits. They see its
      writes, and it then sees theirs. The session also lets go of the arrays that it has used. *)
   val delegating : (unit -> 'a) -> 'a
 
-  (* The mirrors of one array's pieces. They serve only while they are of the current session. *)
-  type mirrors
-  val mirrors : t * InternalArray.t -> mirrors
-  val serves : mirrors * t -> bool
-  val part : mirrors * int -> {rows : InternalCut.run, mirror : InternalMirror.t}
+  (* What a session holds of one array, for all its handles. A handle that attaches itself may keep
+     it, and any buffer from it, until the session calls the handle's function to detach it. *)
+  type shadow
+  val attach : t * InternalArray.t * (unit -> unit) -> shadow
+  val part : shadow * int -> {rows : InternalCut.run, mirror : InternalMirror.t}
+  val putsOffWrites : shadow -> bool
+
+  (* An array that is much read and not written is copied whole, after which no read has to ask
+     where its element lies. `charge` adds to what reads have cost without a copy, in the time that
+     copying an element takes; and may detach. Every write that a handle does not make straight
+     to its own piece, or makes while there is a copy, needs `beforeWrite`, which may detach too. *)
+  val copy : shadow -> InternalBuffer.t option
+  val charge : shadow * int -> unit
+  val beforeWrite : shadow -> unit
+
+  (* Detaches all handles if the session holds more than its budget. *)
+  val economise : shadow -> unit
 end
 
 structure InternalSession :> INTERNAL_SESSION =
 struct
+  structure Geometry = InternalGeometry
   structure Mirror = InternalMirror
 
   type part = {rows : InternalCut.run, mirror : Mirror.t}
 
-  (* `held` also tells one session from another, and from itself before it delegated. *)
-  datatype t = Session of {putsOff : bool, held : int ref ref, arrays : mirrors list ref}
-  withtype mirrors =
-    {array : InternalArray.t, held : int ref, parts : part option array, all : Mirror.t list ref}
+  (* A copy needs every handle to be attached, so that none writes unseen. `held` counts bytes, and
+     `price` is what reads have yet to cost before a copy is made. *)
+  datatype t =
+    Session of {putsOff : bool, mayCopy : bool, held : int ref, shadows : shadow list ref}
+  withtype shadow =
+    {session : t, array : InternalArray.t, parts : part option array, mirrors : Mirror.t list ref,
+     handles : (unit -> unit) list ref, copy : InternalBuffer.t option ref, price : int ref}
   type current = t option ref
 
-  fun allMirrors (Session {arrays, ...}) = List.concat (map (! o #all) (!arrays))
+  val never = 0x1000000000000000
+  val priceOfAVisit = 4096
 
-  fun new putsOff = Session {putsOff = putsOff, held = ref (ref 0), arrays = ref []}
-  fun putsOffWrites (Session {putsOff, ...}) : bool = putsOff
+  fun new {putsOff, mayCopy} =
+    Session {putsOff = putsOff, mayCopy = mayCopy, held = ref 0, shadows = ref []}
 
-  fun complete session =
-    let val mirrors = allMirrors session
-    in app Mirror.send mirrors; app Mirror.await mirrors
+  fun putsOffWrites ({session = Session {putsOff, ...}, ...} : shadow) : bool = putsOff
+  fun complete mirrors = (app Mirror.send mirrors; app Mirror.await mirrors)
+  fun detach ({handles, ...} : shadow) = (app (fn forget => forget ()) (!handles); handles := [])
+
+  fun settle (Session {held, shadows, ...}) =
+    let val all = !shadows
+    in shadows := []; held := 0; app detach all; complete (List.concat (map (! o #mirrors) all))
     end
-
-  fun forget (session as Session {held, arrays, ...}) =
-    (app Mirror.dropBlocks (allMirrors session); arrays := []; held := ref 0)
-
-  fun settle session = (complete session; forget session)
 
   fun current () : current =
     case InternalRuntime.elementAccess () of
@@ -61,69 +77,86 @@ struct
         in access := SOME (fn () => Option.app settle (!current), current); current
         end
 
-  fun within (current, inner) f x =
-    let
-      val outer = !current
-      val () = current := inner
-      val result = f x handle failure => (current := outer; raise failure)
-    in
-      current := outer;
-      result
-    end
+  fun beginStep () : unit =
+    (InternalRuntime.settleElements (); current () := SOME (new {putsOff = false, mayCopy = true}))
 
-  fun reading (f : 'a -> 'b) : 'a -> 'b =
-    let val place = (current (), SOME (new false))
-    in fn x => within place f x
-    end
-
-  fun batching (work : unit -> unit) : unit =
-    case !(current ()) of
-      SOME _ => work ()
-    | NONE =>
-        let val session = new true
+  fun batching {isFresh : bool} (work : unit -> unit) : unit =
+    case current () of
+      ref (SOME _) => work ()
+    | current =>
+        let
+          val session = new {putsOff = true, mayCopy = isFresh}
+          fun finish () = (current := NONE; settle session)
         in
-          within (current (), SOME session) work ()
-          handle failure => (settle session; raise failure);
-          settle session
+          current := SOME session;
+          work () handle failure => (finish (); raise failure);
+          finish ()
         end
 
   fun delegating (work : unit -> 'a) : 'a = (InternalRuntime.settleElements (); work ())
 
-  fun mirrors (session as Session {held, arrays, ...}, array : InternalArray.t) : mirrors =
+  fun sizeOf array = Geometry.size (Geometry.ofArray array)
+
+  fun addShadow (session as Session {mayCopy, shadows, ...}, array) : shadow =
     let
-      fun add () =
-        let
-          val parts = Array.array (#parts (InternalArray.cut array), NONE)
-          val fresh = {array = array, held = !held, parts = parts, all = ref []}
-        in
-          arrays := fresh :: !arrays;
-          fresh
-        end
+      val parts = #parts (InternalArray.cut array)
+      val shadow =
+        {session = session, array = array, parts = Array.array (parts, NONE), mirrors = ref [],
+         handles = ref [], copy = ref NONE,
+         price = ref (if mayCopy then sizeOf array + parts * priceOfAVisit else never)}
     in
-      if !(!held) > Mirror.budget then settle session else ();
-      case List.find (fn known => InternalArray.same (#array known, array)) (!arrays) of
-        SOME known => known
-      | NONE => add ()
+      shadows := shadow :: !shadows;
+      shadow
     end
 
-  fun serves (mirrors : mirrors, Session {held, ...}) : bool =
-    #held mirrors = !held andalso !(!held) <= Mirror.budget
-
-  fun addPart ({array, held, parts, all} : mirrors, cell) =
+  fun attach (session as Session {shadows, ...}, array : InternalArray.t, forget : unit -> unit)
+      : shadow =
     let
-      val cut = InternalArray.cut array
-      val rows = InternalCut.part (cut, cell)
-      val length = foldl op* 1 (InternalArray.shape array) div #extent cut * #count rows
+      val shadow as {handles, ...} =
+        case List.find (fn shadow => InternalArray.same (#array shadow, array)) (!shadows) of
+          SOME shadow => shadow
+        | NONE => addShadow (session, array)
+    in
+      handles := forget :: !handles;
+      shadow
+    end
+
+  fun addPart ({session = Session {held, ...}, array, parts, mirrors, ...} : shadow, cell) =
+    let
+      val rows = InternalCut.part (InternalArray.cut array, cell)
+      val length = Geometry.length (Geometry.ofArray array, rows)
       val mirror = Mirror.new {array = array, cell = cell, length = length, held = held}
       val part = {rows = rows, mirror = mirror}
     in
       Array.update (parts, cell, SOME part);
-      all := mirror :: !all;
+      mirrors := mirror :: !mirrors;
       part
     end
 
-  fun part (mirrors : mirrors, cell : int) : part =
-    case Array.sub (#parts mirrors, cell) of
+  fun part (shadow : shadow, cell : int) : part =
+    case Array.sub (#parts shadow, cell) of
       SOME part => part
-    | NONE => addPart (mirrors, cell)
+    | NONE => addPart (shadow, cell)
+
+  fun copy (shadow : shadow) : InternalBuffer.t option = !(#copy shadow)
+
+  (* Half of the budget is left for mirrors. *)
+  fun makeCopy (shadow as {session = Session {held, ...}, array, copy, price, ...} : shadow) =
+    let val bytes = sizeOf array * InternalKind.width (InternalArray.kind array)
+    in
+      price := never;
+      if !held + bytes > Mirror.budget div 2 then ()
+      else (copy := SOME (InternalTransfer.read (array, InternalTransfer.whole array));
+            held := !held + bytes;
+            detach shadow)
+    end
+
+  fun charge (shadow as {price, ...} : shadow, cost : int) : unit =
+    (price := !price - cost; if !price < 0 then makeCopy shadow else ())
+
+  fun beforeWrite (shadow as {copy, price, ...} : shadow) : unit =
+    (price := never; if isSome (!copy) then (copy := NONE; detach shadow) else ())
+
+  fun economise ({session as Session {held, ...}, ...} : shadow) : unit =
+    if !held > Mirror.budget then settle session else ()
 end
