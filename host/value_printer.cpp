@@ -120,6 +120,10 @@ class ValuePrinter {
       const std::optional<std::vector<Word>> fields = objects_.fieldsOf(value, parts);
       return fields ? objects_.nameText(fields->back()) : hidden;
     }
+    if (name == "Forall.array" || name == "Forall2.array" || name == "Forall3.array" ||
+        name == "ForallN.array") {
+      return distributedArray(value);
+    }
     const bool slice = name == "VectorSlice.slice" || name == "ArraySlice.slice";
     if (!slice && name != "substring") {
       return std::nullopt;
@@ -131,6 +135,19 @@ class ValuePrinter {
       return Layout::prefixed("<slice ", sequence(base, type->parts[0], start, length), ">");
     }
     return "<substring " + text(base, start, length) + ">";
+  }
+
+  /// The elements are on the cells. A handle's first field is an InternalArray.t, whose last is
+  /// the list of its extents.
+  std::string distributedArray(Word value) {
+    constexpr std::size_t shapeField = 4;
+    std::string extents;
+    for (Word rest = objects_.field(objects_.field(value, 0), shapeField); !isImmediate(rest);
+         rest = objects_.field(rest, 1)) {
+      extents += extents.empty() ? "" : " x ";
+      extents += std::to_string(code::untagged(objects_.field(rest, 0)));
+    }
+    return "<array of " + extents + ">";
   }
 
   Layout record(Word value, const Type* type) {

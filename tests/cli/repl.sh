@@ -176,6 +176,11 @@ test_doc_follows_open() {
   has out 'These three raise Empty'
 }
 
+test_a_distributed_array_shows_its_shape() {
+  run 0 <<<'(Forall2.array ((3, 4), 0.5), ForallN.array ([2, 1, 5], 0));'
+  has out '(<array of 3 x 4>, <array of 2 x 1 x 5>)'
+}
+
 test_commands() {
   run 0 <<<$':help\n:nonsense\n:doc\n:time 1\n2;\n:time\n3;\n:time\n4;\n:quit\n5;'
   has out ':doc NAME'
