@@ -106,8 +106,7 @@ class DistributedGrid final : public Grid {
         const auto rows = [&](std::size_t field) {
           return heap.field(heap.field(piece, 1), field) >> 1U;
         };
-        pieces_->push_back(
-            {cells[index], {rows(1), rows(2), rows(0)}, heap.field(heap.field(piece, 0), 0)});
+        pieces_->push_back({cells[index], {rows(1), rows(2), rows(0)}, heap.field(piece, 0)});
       }
     }
   }

@@ -26,7 +26,7 @@ sig
   (* A piece has the array's shape, but for `rows` along the cut axis, and is stored row by row.
      `spare` is a second buffer of its size, kept from one statement to the next. *)
   type piece =
-    {rows : InternalCut.run, data : InternalBuffer.t ref, spare : InternalBuffer.t option ref}
+    {rows : InternalCut.run, data : InternalBuffer.t, spare : InternalBuffer.t option ref}
 
   (* That of the caller's cell, which all its processes share, or NONE if the array has none there.
      Raises Process.Lost if it was lost with the cell. *)

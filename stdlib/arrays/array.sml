@@ -4,7 +4,7 @@ struct
   structure Cut = InternalCut
 
   datatype hint = Spread | Cyclic | Local
-  type piece = {rows : Cut.run, data : Buffer.t ref, spare : Buffer.t option ref}
+  type piece = {rows : Cut.run, data : Buffer.t, spare : Buffer.t option ref}
   type t = {name : InternalRuntime.name, kind : InternalKind.t, shape : int list, axis : int,
             cut : Cut.t}
 
@@ -42,7 +42,7 @@ struct
           val rows = Cut.part (cut, part)
           val data = buffer (kind, #count rows * perRow)
         in
-          keep (name, InternalRuntime.Box {rows = rows, data = ref data, spare = ref NONE},
+          keep (name, InternalRuntime.Box {rows = rows, data = data, spare = ref NONE},
                 bytes)
         end
       fun start part = Process.on part Process.spawn (allocate part)

@@ -55,10 +55,10 @@ struct
       val piece =
         case InternalArray.piece array of
           SOME piece => piece
-        | NONE => {rows = {first = 0, step = 1, count = 0}, data = ref (nothing ()),
+        | NONE => {rows = {first = 0, step = 1, count = 0}, data = nothing (),
                    spare = ref NONE}
     in
-      {array = array, piece = piece, current = ref (!(#data piece)), other = ref NONE,
+      {array = array, piece = piece, current = ref (#data piece), other = ref NONE,
        region = ref NONE, ghosts = ref []}
     end
 
@@ -133,7 +133,7 @@ struct
       val () = Kernel.store builder (1, Kernel.load builder (kind, 0))
       val views = Vector.fromList [Plan.Element region, Plan.Element region]
       val run = InternalPatches.run (patches memory frame views, Kernel.finish builder,
-                                     Vector.fromList [plain (!current), plain (!(#data piece))])
+                                     Vector.fromList [plain (!current), plain (#data piece)])
       val rows = #count (List.nth (Frame.box (frame, #self memory), #axis frame))
     in
       Tiles.add (#tiles memory) {frame = frame, rows = rows}
@@ -141,7 +141,7 @@ struct
     end
 
   fun isSwapped ({piece, current, ...} : holding) =
-    Buffer.bytes (!current) <> Buffer.bytes (!(#data piece))
+    Buffer.bytes (!current) <> Buffer.bytes (#data piece)
 
   fun settle (memory : t) (holdings : holding list) =
     let
@@ -150,7 +150,7 @@ struct
       fun reset (holding as {piece, current, other, region, ...} : holding) =
         (if isSwapped holding then other := SOME (!current) else ();
          Option.app (fn buffer => #spare piece := SOME buffer) (!other);
-         current := !(#data piece);
+         current := #data piece;
          other := NONE;
          region := NONE)
     in

@@ -121,7 +121,7 @@ struct
   fun piece (array : InternalArray.t) : Moves.view =
     let val {rows, data, ...} = valOf (InternalArray.piece array)
     in
-      Moves.dense ((!data, 0),
+      Moves.dense ((data, 0),
                    replace (InternalArray.shape array, InternalArray.axis array, #count rows))
     end
 

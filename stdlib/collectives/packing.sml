@@ -27,7 +27,7 @@ struct
         case pieces of
           {rows, ...} :: _ => (#first rows, Int.min (past, #first rows + #count rows))
         | [] => (0, 0)
-      fun inPlace write = write (map (fn {data, ...} => (!data, !next - ownFirst)) pieces)
+      fun inPlace write = write (map (fn {data, ...} => (data, !next - ownFirst)) pieces)
       fun sent (count, write) =
         let
           fun scratch array = (InternalBuffer.new (InternalArray.kind array, count + 1), 0)

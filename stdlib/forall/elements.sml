@@ -55,7 +55,7 @@ struct
       val geometry = Geometry.ofArray array
       val (rows, piece) =
         case InternalArray.piece array of
-          SOME {rows, data, ...} => (rows, !data)
+          SOME {rows, data, ...} => (rows, data)
         | NONE => ({first = 0, step = 1, count = 0}, Buffer.new (InternalKind.Int, 0))
       val session = Session.current ()
       val shadow =

@@ -44,7 +44,7 @@ struct
   fun visit (array : InternalArray.t, cell : int) (writes : writes option, runs : run list)
       : visit =
     Process.on cell Process.spawn (fn () =>
-      let val piece = (InternalArray.kind array, !(#data (valOf (InternalArray.piece array))))
+      let val piece = (InternalArray.kind array, #data (valOf (InternalArray.piece array)))
       in Option.app (scatter piece) writes; map (extract piece) runs
       end)
 end

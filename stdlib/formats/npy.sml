@@ -101,7 +101,7 @@ struct
       val rowBytes = bytesOf array div extent
       fun write () =
         let val {rows, data, ...} = valOf (Array.piece array)
-        in share (start + #first rows * rowBytes, InternalBuffer.bytes (!data))
+        in share (start + #first rows * rowBytes, InternalBuffer.bytes data)
         end
       fun onCell cell = Process.on cell Process.spawn write
     in

@@ -50,7 +50,7 @@ val () = app check [((900, 500), 1, 1), ((900, 500), 0, 2), ((40001, 9), 3, 3), 
                     ((900, 2000), 295, 1)]
 ML
   for cells in 1 3; do
-    run 0 run --simulate $cells p.sml
+    run 0 run --simulate "$cells" p.sml
     is out 0 0 0 0 0
   done
 }
@@ -94,7 +94,7 @@ val _ = Process.results (map (Process.spawn o rotate) [(0, 70000), (70000, 30000
 val () = app (fn i => print (Int.toString (Forall.sub (a, i)) ^ "\n")) [0, 69999, 70000, 99999]
 ML
   for seed in 0 1 2; do
-    run 0 run --simulate 3 --seed $seed p.sml
+    run 0 run --simulate 3 --seed "$seed" p.sml
     is out 21 20 70021 70020
   done
 }
