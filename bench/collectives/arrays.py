@@ -6,11 +6,14 @@
 import os
 import sys
 import time
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 
-def measure(name, size, operation, batches=9, turns=1):
+def measure(name: str, size: int, operation: Callable[[], Any],
+            batches: int = 9, turns: int = 1) -> None:
     best = float("inf")
     for _ in range(batches):
         began = time.perf_counter_ns()
@@ -20,24 +23,24 @@ def measure(name, size, operation, batches=9, turns=1):
     print(f"{name} {best / turns / size:.4f} {answer:.0f}")
 
 
-def noise(size):
+def noise(size: int) -> np.ndarray:
     i = np.arange(size)
     return (i * i + 12345 * i) % 1000003
 
 
-def work(size):
+def work(size: int) -> None:
     ints = noise(size)
     reals, mask, starts = ints / 4, ints % 2 == 0, ints % 50 == 0
     ints_out, reals_out = np.zeros_like(ints), np.zeros_like(reals)
 
-    def segmented(values, out):
+    def segmented(values: np.ndarray, out: np.ndarray) -> Any:
         """NumPy has no segmented scan: each start takes back the segment before it."""
         firsts = np.flatnonzero(starts)
         out[:] = values
         out[firsts[1:]] -= np.add.reduceat(values, firsts)[:-1]
         return np.cumsum(out, out=out)[-1]
 
-    for name, operation in {
+    operations: dict[str, Callable[[], Any]] = {
         "sum-real": reals.sum,
         "sum-int": ints.sum,
         "max-real": reals.max,
@@ -52,18 +55,20 @@ def work(size):
         "new-scan": lambda: np.cumsum(ints)[-1],
         "enumerate": lambda: np.cumsum(mask[:-1])[-1],
         "pack": lambda: len(np.compress(mask, reals)),
-    }.items():
+    }
+    for name, operation in operations.items():
         measure(name, size, operation, turns=1 + 2000000 // (size + 10000))
 
 
-def files(side, folder):
+def files(side: int, folder: str) -> None:
     ints = noise(side * side).reshape(side, side)
     reals = ints / 7
 
-    def both(name, ending, store, load):
+    def both(name: str, ending: str, store: Callable[[str], None],
+             load: Callable[[str], np.ndarray]) -> None:
         path = f"{folder}/numpy-{name}.{ending}"
 
-        def fresh_store():
+        def fresh_store() -> int:
             if os.path.exists(path):
                 os.remove(path)
             store(path)

@@ -1,6 +1,7 @@
 """work.sml in NumPy, with the same arguments and output."""
 import sys
 import time
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,18 +13,19 @@ reals = ints.astype(float)
 results = np.zeros(n, dtype=float if name in ("scan-real", "gather") else np.int64)
 
 
-def scan_segments():
+def scan_segments() -> None:
     np.cumsum(ints, out=results)
     np.subtract(results, np.maximum.accumulate((results - ints) * flags), out=results)
 
 
-work = {
+works: dict[str, Callable[[], object]] = {
     "scan-int": lambda: np.cumsum(ints, out=results),
     "scan-real": lambda: np.cumsum(reals, out=results),
     "scan-masked": lambda: np.cumsum(ints * flags, out=results),
     "scan-segments": scan_segments,
     "gather": lambda: np.take(reals, places, out=results, mode="wrap"),
-}[name]
+}
+work = works[name]
 work()
 began = time.perf_counter_ns()
 for _ in range(times):

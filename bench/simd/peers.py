@@ -4,10 +4,10 @@ import sys
 import numpy as np
 
 
-def life(size, generations):
+def life(size: int, generations: int) -> None:
     mixed = (np.arange(size * size, dtype=np.uint32) * np.uint32(0x9E3779B1)).view(np.int32)
-    mixed = (mixed ^ mixed >> 15).view(np.uint32) * np.uint32(0x85EBCA6B)
-    alive = (mixed >> 13 & 3 == 0).astype(np.uint8).reshape(size, size)
+    bits = (mixed ^ mixed >> 15).view(np.uint32) * np.uint32(0x85EBCA6B)
+    alive = (bits >> 13 & 3 == 0).astype(np.uint8).reshape(size, size)
     for _ in range(generations):
         column = alive + np.roll(alive, 1, 0) + np.roll(alive, -1, 0)
         block = column + np.roll(column, 1, 1) + np.roll(column, -1, 1)
@@ -18,7 +18,7 @@ def life(size, generations):
     sys.stdout.buffer.write(text.tobytes())
 
 
-def mandelbrot(size, most):
+def mandelbrot(size: int, most: int) -> None:
     """Points that have escaped are dropped, so that later turns cost less."""
     along = np.arange(size) * (3.0 / size)
     re, im = np.tile(along - 2.25, size), np.repeat(along - 1.5, size)
@@ -32,4 +32,5 @@ def mandelbrot(size, most):
     print(total, "turns")
 
 
-{"life": life, "mandelbrot": mandelbrot}[sys.argv[1]](int(sys.argv[2]), int(sys.argv[3]))
+work = life if sys.argv[1] == "life" else mandelbrot
+work(int(sys.argv[2]), int(sys.argv[3]))
